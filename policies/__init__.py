@@ -1,0 +1,1 @@
+"""Finds what makes Pulumi replace an ECS task definition on every run."""

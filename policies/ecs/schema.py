@@ -1,0 +1,52 @@
+"""Checks container definitions against the JSON schema."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from types import MappingProxyType
+from typing import Any
+
+from .shapes import SCHEMA, Path
+
+
+@dataclass(frozen=True)
+class Violation:
+    """A failed schema keyword. jsonschema's own message is left behind, because it quotes the value."""
+
+    keyword: str
+    path: Path
+    expected: Any
+    found: Any
+
+
+def _items(validator: Any, schema: Any, instance: Any, _parent: Any) -> Iterator[Any]:
+    if isinstance(instance, tuple):
+        for index, item in enumerate(instance):
+            if item is not None:
+                yield from validator.descend(item, schema, path=index)
+
+
+@cache
+def _validator() -> Any:
+    # Imported late, so that a stack without ECS does not pay for it.
+    from jsonschema import Draft202012Validator, validators
+
+    frozen_types = Draft202012Validator.TYPE_CHECKER.redefine_many(
+        {
+            "object": lambda _, value: isinstance(value, (MappingProxyType, dict)),  # dict: the schema itself
+            "array": lambda _, value: isinstance(value, tuple),
+        }
+    )
+    extend: Any = validators.extend
+    return extend(Draft202012Validator, {"items": _items}, type_checker=frozen_types)(SCHEMA)
+
+
+def violations(containers: object) -> Iterator[Violation]:
+    """`containers` is frozen: mapping proxies and tuples, with None in place of a list entry that is not sent."""
+    seen = set()
+    for error in _validator().iter_errors(containers):
+        path = tuple(error.absolute_path)
+        # The first failure says it all: a wrong type also fails `enum`, and `required` fails once for each field.
+        if path not in seen:
+            seen.add(path)
+            yield Violation(error.validator, path, error.validator_value, error.instance)

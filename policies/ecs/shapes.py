@@ -1,0 +1,50 @@
+"""The JSON schema as a tree of shapes, for code that walks container definitions."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path as FilePath
+from typing import Any
+
+# An address such as (0, "environment", 3, "value"). Task inputs start with a name, containers with an index.
+Path = tuple[str | int, ...]
+
+SCHEMA: dict[str, Any] = json.loads(FilePath(__file__).with_name("container-definitions.schema.json").read_bytes())
+
+# What ECS stores for the health check settings that were not sent.
+HEALTH_CHECK_DEFAULTS = {"interval": 30, "timeout": 5, "retries": 3}
+
+
+@dataclass(frozen=True)
+class Shape:
+    kind: str  # "object", "map", "array", "string", "integer" or "boolean"
+    fields: Mapping[str, Shape] = field(default_factory=dict)
+    by_lower_case: Mapping[str, str] = field(default_factory=dict)
+    item: Shape | None = None  # of an array or a map
+    words: tuple[str, ...] = ()  # of an enum
+
+    def child(self, step: str | int) -> Shape:
+        return self.item or self.fields[str(step)]
+
+
+def _shape(schema: Mapping[str, Any]) -> Shape:
+    if "properties" in schema:
+        fields = {name: _shape(member) for name, member in schema["properties"].items()}
+        return Shape("object", fields, {name.lower(): name for name in fields})
+    if schema["type"] == "object":
+        return Shape("map", item=_shape(schema["additionalProperties"]))
+    if schema["type"] == "array":
+        return Shape("array", item=_shape(schema["items"]))
+    return Shape(schema["type"], words=tuple(schema.get("enum", ())))
+
+
+CONTAINERS = _shape(SCHEMA)
+
+
+def shape_at(path: Path) -> Shape:
+    shape = CONTAINERS
+    for step in path:
+        shape = shape.child(step)
+    return shape
