@@ -1,0 +1,68 @@
+"""A Pulumi resource, as rules see it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..ecs.shapes import Path
+from ..provider.definition import Definition, read_definition
+from ..provider.versions import Version
+from .node import Node
+from .values import Opaque
+
+TASK_DEFINITION = "aws:ecs/taskDefinition:TaskDefinition"
+SERVICE = "aws:ecs/service:Service"
+
+_NO_DEFINITION = Definition()
+_PROPERTY_STEP = re.compile(r'\["((?:[^"\\]|\\.)*)"\]|\[(\d{1,9})\]|\[(\*)\]|([^.\[\]]+)', re.ASCII)
+
+
+@dataclass(frozen=True)
+class Resource:
+    type: str
+    name: str
+    urn: str
+    inputs: Mapping[str, Any]  # JSON, with an `Opaque` wherever a value cannot be read
+    outputs: Mapping[str, Any] | None = None
+    ignore_changes: tuple[str, ...] = ()
+    provider_version: Version | None = None
+    partial: bool = False  # whether the other inputs are not given, rather than absent
+
+    def __getitem__(self, name: str) -> Node:
+        return Node(self.inputs.get(name, Opaque.NOT_GIVEN if self.partial else None), (name,))
+
+    @property
+    def definition(self) -> Definition:
+        """Empty unless `containerDefinitions` is known text."""
+        text = self.inputs.get("containerDefinitions")
+        return read_definition(text, self.provider_version) if isinstance(text, str) else _NO_DEFINITION
+
+    @property
+    def containers(self) -> Node:
+        definition = self.definition
+        return Node(definition.containers, (), definition)
+
+    def at(self, path: Path) -> Node:
+        """The place at `path` in the container definitions, to report on."""
+        definition = self.definition
+        value: Any = definition.containers
+        for step in path:
+            try:
+                value = value[step]
+            except (LookupError, TypeError):
+                value = None
+        return Node(value, path, definition)
+
+    def ignores(self, *path: str | int) -> bool:
+        """Whether `ignoreChanges` covers `path`: by name, through a parent or with a wildcard."""
+        return any(
+            0 < len(ignored) <= len(path) and all(a in ("*", b) for a, b in zip(ignored, path, strict=False))
+            for ignored in map(property_path, self.ignore_changes)
+        )
+
+
+def property_path(text: str) -> Path:
+    """Splits one of Pulumi's property paths, such as `loadBalancers[0].targetGroupArn` or `["cpu"]`."""
+    steps = _PROPERTY_STEP.findall(text)
+    return tuple(int(index) if index else quoted or star or name for quoted, index, star, name in steps)

@@ -1,0 +1,41 @@
+"""A rule: its check, and all that the pack and the reference say about it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from .finding import Finding
+from .resource import TASK_DEFINITION, Resource
+
+Level = Literal["advisory", "mandatory", "remediate", "disabled"]
+
+
+@dataclass(frozen=True)
+class Context:
+    options: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Example:
+    """The rule fires on `before`, and no rule fires on `after`."""
+
+    before: tuple[Resource, ...]
+    after: tuple[Resource, ...]
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    description: str  # Pulumi prints it above each violation
+    level: Level
+    check: Callable[[Resource, Context], Iterable[Finding]]
+    why: str
+    fix: str
+    evidence: tuple[str, ...]  # a URL, or a GitHub thread as owner/repository#number
+    example: Example
+    types: frozenset[str] = frozenset({TASK_DEFINITION})
+    remediates: str | None = None  # what the remediation writes, and when
+    options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a JSON schema for each
+    always_advisory: bool = False
+    # Under `ignoreChanges` a policy sees the old value of an input, so no edit could clear its finding.
+    silent_when_ignored: bool = True

@@ -1,0 +1,39 @@
+"""Makes users' names safe to print."""
+
+import re
+from collections.abc import Iterable
+
+from ..ecs.shapes import Path
+
+_PLAIN_KEY = re.compile(r"[\w-]{1,80}", re.ASCII)
+
+
+def printable(text: str, limit: int = 80) -> str:
+    """One bounded line, free of terminal escapes and of Pulumi's colour tags."""
+    if len(text) > limit:
+        text = text[:limit] + "..."
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return text.replace("<{%", "<{\\%")
+
+
+def printable_name(name: str) -> str:
+    """People who come from Docker write `NAME=value` where only the name belongs."""
+    before, equals, _ = name.partition("=")
+    return printable(before) + (equals and "=...")
+
+
+def format_path(path: Path) -> str:
+    return "".join(map(_format_step, path)).removeprefix(".")
+
+
+def _format_step(step: str | int) -> str:
+    if isinstance(step, int):
+        return f"[{step}]"
+    return f".{step}" if _PLAIN_KEY.fullmatch(step) else f'["{printable_name(step)}"]'
+
+
+def listed(words: Iterable[str], conjunction: str = "and") -> str:
+    """`a`, `b` and `c`"""
+    *others, last = (f"`{word}`" for word in words)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
