@@ -1,0 +1,29 @@
+"""The catalogue. Remediations run in this order."""
+
+from . import (
+    capabilities_lists,
+    container_schema,
+    definition_known,
+    env_name_duplicate,
+    env_value_empty,
+    env_value_missing,
+    firelens_user,
+    health_check_defaults,
+    port_mappings,
+    task_size_units,
+    unknown_fields,
+)
+
+RULES = (
+    container_schema.RULE,
+    definition_known.RULE,
+    unknown_fields.RULE,
+    env_value_missing.RULE,
+    env_name_duplicate.RULE,
+    env_value_empty.RULE,
+    health_check_defaults.RULE,
+    firelens_user.RULE,
+    capabilities_lists.RULE,
+    port_mappings.RULE,
+    task_size_units.RULE,
+)

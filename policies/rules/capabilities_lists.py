@@ -1,0 +1,51 @@
+from collections.abc import Iterator
+
+from ..model import Context, Finding, Resource, Rule
+from ..provider.versions import FORGIVES_NESTED_EMPTIES
+from .common import REPLACES, example, sample_task
+
+
+def check(task: Resource, _: Context) -> Iterator[Finding]:
+    if task.provider_version in FORGIVES_NESTED_EMPTIES:
+        return
+    with_stray_keys = {dropped.parent for dropped in task.definition.dropped}
+    for container in task.containers:
+        capabilities = container["linuxParameters"]["capabilities"]
+        missing = [name for name in ("add", "drop") if capabilities.known and capabilities[name].absent]
+        if len(missing) == 2:
+            yield capabilities.finding(
+                f"{capabilities} has neither `add` nor `drop`",
+                f"ECS does not store it as it was sent, {REPLACES}",
+                "remove `capabilities`, or give it both lists",
+                [] if capabilities.path in with_stray_keys else capabilities.remove(safe=False),
+            )
+        elif missing:
+            name = missing[0]
+            yield capabilities[name].finding(
+                f"{capabilities} has no `{name}` list",
+                f"ECS stores an empty one, {REPLACES}",
+                f'add `"{name}": []`',
+                capabilities[name].set([], safe=True),
+            )
+
+
+RULE = Rule(
+    name="capabilities-lists",
+    description="Linux capabilities need both an add list and a drop list.",
+    level="mandatory",
+    check=check,
+    why="""Since 2024, ECS adds `"add": []` to the usual `"drop": ["ALL"]`; the reverse is inferred. The provider
+    forgives an empty list on the container itself, but not a nested one. pulumi-aws 6.48.0 to 6.49.1 do forgive it, and
+    the policy is silent there.""",
+    fix="Give `capabilities` both lists, or remove it if it is empty.",
+    remediates="Adds the empty list when the other is present. Reports differ on what ECS stores for `{}`.",
+    evidence=(
+        "braintrustdata/terraform-aws-braintrust-data-plane#335",
+        "cds-snc/forms-terraform#709",
+        "hashicorp/terraform-aws-consul-ecs#431",
+    ),
+    example=example(
+        sample_task({"linuxParameters": {"capabilities": {"drop": ["ALL"]}}}),
+        sample_task({"linuxParameters": {"capabilities": {"add": [], "drop": ["ALL"]}}}),
+    ),
+)

@@ -1,0 +1,106 @@
+from collections.abc import Iterator
+
+from ..ecs.schema import Violation
+from ..ecs.shapes import shape_at
+from ..model import Context, Finding, Opaque, Resource, Rule, listed
+from ..provider.definition import faulty_paths, proper_case
+from ..provider.versions import USES_SDK_V2
+from .common import API_REFERENCE, example, sample_task
+
+_PROVIDER_REFUSES = "The provider cannot read this, so the deployment fails"
+_UP_FAILS = "The task definition cannot be registered, so `pulumi up` fails"
+_FOUND = {
+    str: "a string",
+    int: "a number",
+    float: "a number with a decimal point or an exponent",
+    bool: "a boolean",
+    list: "a list",
+    tuple: "an object",
+    type(None): "null",
+}
+_EXPECTED = {
+    "string": ("a string", "write it as a string, in quotes"),
+    "integer": ("a whole number", "write a whole number, without quotes or a decimal point"),
+    "boolean": ("a boolean", "write `true` or `false`, without quotes"),
+    "array": ("a list", "write a list"),
+    "object": ("an object", "write an object"),
+    "map": ("an object", "write an object whose values are strings"),
+}
+
+
+def check(task: Resource, _: Context) -> Iterator[Finding]:
+    text = task["containerDefinitions"]
+    if isinstance(text.value, Opaque):
+        return
+    if text.text is None:
+        problem = "is missing" if text.absent else "is not a string"
+        yield text.finding(f"{text} {problem}", _PROVIDER_REFUSES, "pass the list of containers, encoded as JSON")
+    elif error := task.definition.unreadable:
+        yield task.containers.finding(f"{text} {error.problem}", "It cannot be deployed as it is", error.fix)
+    # Under `ignoreChanges` this may be the deployed text. It cannot be, if the provider is unable to decode it.
+    may_be_deployed = task.ignores("containerDefinitions")
+    for violation in task.definition.violations:
+        if violation.keyword == "type":
+            yield _wrong_type(task, violation)
+        elif faulty_paths(violation) and not may_be_deployed:
+            yield _missing(task, violation) if violation.keyword == "required" else _impossible(task, violation)
+
+
+def _wrong_type(task: Resource, violation: Violation) -> Finding:
+    node, shape, found = task.at(violation.path), shape_at(violation.path), violation.found.found
+    expected, fix = _EXPECTED[shape.kind]
+    if found is int and shape.kind == "integer":
+        return node.finding(f"{node} is too large for the provider's integers", _PROVIDER_REFUSES, "correct the number")
+    if found is type(None):
+        upgrade = f", or upgrade to {USES_SDK_V2.first} or later" if len(violation.path) > 1 else ""
+        fix = f"leave the entry out{upgrade}"
+    elif (item := shape.item or shape).fields:
+        fix += f"{' of objects' if shape.item else ''} with fields such as {listed(list(item.fields)[:2])}"
+    return node.finding(f"{node} is {_FOUND[found]}, but must be {expected}", _PROVIDER_REFUSES, fix)
+
+
+def _missing(task: Resource, violation: Violation) -> Finding:
+    paths = faulty_paths(violation)
+    names = [str(path[-1]) for path in paths]
+    problem = f"{task.at(violation.path)} has no {listed(names, 'or')}"
+    return task.at(paths[0]).finding(problem, _UP_FAILS, f"set {listed(names)}")
+
+
+def _impossible(task: Resource, violation: Violation) -> Finding:
+    node = task.at(violation.path)
+    if violation.keyword == "enum":
+        word = proper_case(violation)
+        problem = "is in the wrong letter case" if word else "is not a value that the provider accepts"
+        fix = f"write {listed([word] if word else violation.expected, 'or')}"
+    elif violation.keyword == "minItems":
+        problem, fix = "is an empty list", "add a container"
+    elif violation.keyword == "pattern":
+        problem, fix = "is blank", "fill it in"
+    else:
+        bound = "at least" if violation.keyword == "minimum" else "at most"
+        problem, fix = f"is {violation.found}, which is impossible", f"write a number of {bound} {violation.expected}"
+    return node.finding(f"{node} {problem}", _UP_FAILS, fix)
+
+
+RULE = Rule(
+    name="container-schema",
+    description="Container definitions must be valid for the AWS provider and for ECS.",
+    level="mandatory",
+    check=check,
+    silent_when_ignored=False,
+    why="""Flags text that the provider cannot read, a wrong type (it never coerces one), a missing required field, an
+    impossible value such as port 70000 or a blank name, and a known enum word in the wrong letter case. Text over
+    1 MiB, nested deeper than 64 levels or with more than 10,000 such faults gets one finding. Under `ignoreChanges`
+    only unreadable text and wrong types are reported, since those cannot have been deployed.""",
+    fix="Correct the field that the finding names.",
+    evidence=(
+        "1Password/scim-examples#234",
+        "cloudposse/terraform-aws-ecs-container-definition#100",
+        "hashicorp/terraform#2888",
+        API_REFERENCE + "API_ContainerDefinition.html",
+    ),
+    example=example(
+        sample_task({"environment": [{"name": "PORT", "value": 8080}]}),
+        sample_task({"environment": [{"name": "PORT", "value": "8080"}]}),
+    ),
+)

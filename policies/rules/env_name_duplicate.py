@@ -1,0 +1,48 @@
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..model import Context, Finding, Node, Resource, Rule
+from .common import REPLACES, example, sample_task
+
+
+def check(task: Resource, _: Context) -> Iterator[Finding]:
+    for container in task.containers:
+        by_name = defaultdict(list)
+        for entry in container["environment"]:
+            if name := entry["name"].text:
+                by_name[name].append(entry)
+        for entries in by_name.values():
+            if len(entries) > 1:
+                yield from _repeats(entries)
+
+
+def _repeats(entries: list[Node]) -> Iterator[Finding]:
+    # An entry without a value is the finding of `env-value-missing`, and removing it ends the repetition too.
+    valued = [entry for entry in entries if not entry["value"].absent]
+    values = {entry["value"].text for entry in valued}
+    identical = len(values) == 1 and None not in values
+    for entry in valued[1:]:
+        problem = f"{entry} repeats the name of entry {valued[0].path[-1]}"
+        consequence = f"ECS keeps one entry for each name, {REPLACES}"
+        if identical:
+            edits = entry.remove(safe=len(valued) == len(entries))
+            yield entry.finding(f"{problem}, with the same value", consequence, "remove the repeat", edits)
+        else:
+            yield entry.finding(problem, consequence, "keep only the entry that you mean; which one wins is not known")
+
+
+RULE = Rule(
+    name="env-name-duplicate",
+    description="Environment variable names must be unique within a container.",
+    level="mandatory",
+    check=check,
+    why="""ECS stores one entry for each name, even when the values agree, and the provider counts the lost entry as a
+    change. Names are case-sensitive. The usual source is two lists joined together.""",
+    fix="Keep one entry for each name.",
+    remediates="Removes the repeats, only when all the values are identical: which of two values wins is not known.",
+    evidence=("hashicorp/terraform-provider-aws#5205", "hashicorp/terraform#16769", "pulumi/pulumi-aws#4576"),
+    example=example(
+        sample_task({"environment": [{"name": "PORT", "value": "80"}, {"name": "PORT", "value": "80"}]}),
+        sample_task({"environment": [{"name": "PORT", "value": "80"}]}),
+    ),
+)

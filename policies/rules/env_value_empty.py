@@ -1,0 +1,36 @@
+from collections.abc import Iterator
+
+from ..model import Context, Finding, Resource, Rule
+from .common import example, sample_task
+
+
+def check(task: Resource, _: Context) -> Iterator[Finding]:
+    for container in task.containers:
+        for entry in container["environment"]:
+            if entry["value"].text == "" and entry["name"].known:
+                yield entry["value"].finding(
+                    f"{entry} is an empty string",
+                    "Reports disagree on whether ECS drops the entry. If it does, every `pulumi up` replaces this "
+                    "task definition",
+                    "if you see that diff, leave the entry out",
+                )
+
+
+RULE = Rule(
+    name="env-value-empty",
+    description="An empty environment value may cause a perpetual diff.",
+    level="advisory",
+    check=check,
+    why="""One report, with a reproduction, shows ECS dropping a variable whose value is `""`. Others show it kept, and
+    use `""` as the cure for null.""",
+    fix="If the task definition is replaced on every run, leave the entry out.",
+    evidence=(
+        "hashicorp/terraform-provider-aws#39533",
+        "aws-actions/amazon-ecs-deploy-task-definition#216",
+        "aws/containers-roadmap#1010",
+    ),
+    example=example(
+        sample_task({"environment": [{"name": "PORT", "value": "80"}, {"name": "PREFIX", "value": ""}]}),
+        sample_task({"environment": [{"name": "PORT", "value": "80"}]}),
+    ),
+)

@@ -1,0 +1,45 @@
+from collections.abc import Iterator
+
+from ..model import Context, Finding, Resource, Rule
+from .common import REPLACES, example, sample_task
+
+
+def check(task: Resource, _: Context) -> Iterator[Finding]:
+    stray_keys = {dropped.parent: dropped.key for dropped in task.definition.dropped}
+    for container in task.containers:
+        entries = list(container["environment"])
+        empty = [entry for entry in entries if entry["value"].absent and entry["name"].known]
+        names_with_value = {entry["name"].text for entry in entries if not entry["value"].absent} if empty else set()
+        for entry in empty:
+            edits = []
+            if (stray := stray_keys.get(entry.path)) is None:
+                fix = "leave the entry out when it has no value"
+                # What ECS stores for a name that is sent both with and without a value is not known.
+                edits = entry.remove(safe=entry["name"].text not in names_with_value)
+            elif stray.lower().replace("_", "") == "valuefrom":
+                fix = "move the entry to `secrets`; `environment` has no `valueFrom`"
+            else:
+                fix = "put the value under the key `value`; the provider drops the entry's other keys"
+            yield entry["value"].finding(f"{entry} has no value", f"ECS drops the entry, {REPLACES}", fix, edits)
+
+
+RULE = Rule(
+    name="env-value-missing",
+    description="Environment variables need a value.",
+    level="mandatory",
+    check=check,
+    why="""ECS stores no entry for a variable whose `value` is null or absent, and the provider counts that as a change.
+    The usual source is an unset config value: `None` in Python, or `undefined`, which `JSON.stringify` drops.""",
+    fix="Leave the entry out when it has no value.",
+    remediates="""Removes the entry. It declines if a stray key such as `valueFrom` shows that a value was meant, or if
+    another entry gives the same name a value.""",
+    evidence=(
+        "pulumi/pulumi-aws#4576",
+        "hashicorp/terraform-provider-aws#39533",
+        "aws-actions/amazon-ecs-deploy-task-definition#224",
+    ),
+    example=example(
+        sample_task({"environment": [{"name": "PORT", "value": "80"}, {"name": "FEATURE_FLAG", "value": None}]}),
+        sample_task({"environment": [{"name": "PORT", "value": "80"}]}),
+    ),
+)

@@ -1,0 +1,54 @@
+from collections.abc import Iterator
+
+from ..model import Context, Finding, Node, Resource, Rule
+from .common import example, sample_task
+
+_PROTOCOLS = ("tcp", "udp")
+_LIKELY_REPLACES = "so every `pulumi up` is likely to replace this task definition"
+
+
+def check(task: Resource, _: Context) -> Iterator[Finding]:
+    host_mode = task["networkMode"].text == "host"
+    for container in task.containers:
+        for mapping in container["portMappings"]:
+            port, host_port = mapping["containerPort"].number, mapping["hostPort"]
+            if host_mode and port and (host_port.absent or host_port.number == 0):
+                yield host_port.finding(
+                    f"{mapping} has no fixed `hostPort`, and the network mode is `host`",
+                    f"ECS stores the container's port there, {_LIKELY_REPLACES}",
+                    f'set `"hostPort": {port}`',
+                    host_port.set(port, safe=False),
+                )
+            yield from _protocol(mapping["protocol"])
+
+
+def _protocol(protocol: Node) -> Iterator[Finding]:
+    if protocol.text is None or protocol.text in _PROTOCOLS:
+        return
+    word = protocol.text.lower()
+    if word in _PROTOCOLS:
+        problem, fix, edits = "is not in lower case", f"write `{word}`", protocol.set(word, safe=False)
+    else:
+        problem, fix, edits = "is neither `tcp` nor `udp`", "write one of those; HTTP and gRPC go in `appProtocol`", []
+    yield protocol.finding(f"{protocol} {problem}", f"ECS rewrites it, {_LIKELY_REPLACES}", fix, edits)
+
+
+RULE = Rule(
+    name="port-mappings",
+    description="Port mappings should be written as ECS stores them.",
+    level="advisory",
+    check=check,
+    why="""In `host` mode ECS copies `containerPort` to a missing `hostPort`, which the provider forgives under `awsvpc`
+    only. ECS was once seen to store the protocol `http` as `tcp`. That it rewrites `TCP` and a `hostPort` of 0 is
+    inferred.""",
+    fix="State `hostPort` in host mode, and write the protocol as `tcp` or `udp`.",
+    evidence=(
+        "aws/amazon-ecs-agent#185",
+        "hashicorp/terraform-provider-aws#3047",
+        "hashicorp/terraform-provider-aws#3645",
+    ),
+    example=example(
+        sample_task({"portMappings": [{"containerPort": 80}]}, networkMode="host"),
+        sample_task({"portMappings": [{"containerPort": 80, "hostPort": 80}]}, networkMode="host"),
+    ),
+)

@@ -1,0 +1,28 @@
+from collections.abc import Iterator
+
+from ..ecs.sizes import UNITS, read_size
+from ..model import Context, Finding, Resource, Rule
+from .common import API_REFERENCE, REPLACES, example, sample_task
+
+
+def check(task: Resource, _: Context) -> Iterator[Finding]:
+    for name, unit in UNITS.items():
+        size = read_size(name, task[name].value)
+        if size and size.has_unit:
+            yield task[name].finding(
+                f"the task's `{name}` is written in {unit}",
+                f"ECS stores a plain number, {REPLACES}",
+                f'write `"{size.amount}"`',
+            )
+
+
+RULE = Rule(
+    name="task-size-units",
+    description="A task's cpu and memory should be plain numbers.",
+    level="advisory",
+    check=check,
+    why="""ECS accepts `1 vCPU` and `2 GB`, and stores `1024` and `2048`. The provider compares the strings.""",
+    fix="Write `cpu` in CPU units and `memory` in MiB.",
+    evidence=(API_REFERENCE + "API_RegisterTaskDefinition.html",),
+    example=example(sample_task({}, cpu="1 vCPU", memory="2 GB"), sample_task({}, cpu="1024", memory="2048")),
+)

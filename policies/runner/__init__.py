@@ -1,0 +1,1 @@
+"""Runs rules under a config: levels, crash isolation, edits and messages."""
