@@ -1,0 +1,3 @@
+from policies.pack.standalone import serve
+
+serve()

@@ -1,0 +1,70 @@
+"""Turns each rule into one of the SDK's policies."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pulumi
+from pulumi_policy import (
+    EnforcementLevel,
+    Policy,
+    PolicyConfigSchema,
+    ResourceValidationArgs,
+    ResourceValidationPolicy,
+)
+from pulumi_policy.proxy import UNKNOWN_STRING_VALUE, UnknownValueError
+
+from ..model import Context, Finding, Rule
+from ..rules import RULES
+from ..runner.evaluate import evaluate, isolated, remediate
+from ..runner.messages import describe_all
+from .resources import to_resource
+
+Report = Callable[[str, str | None], None]
+
+
+def all_policies() -> list[Policy]:
+    """Every policy of ecs-diff-guard, to add to the list of a `PolicyPack`."""
+    return [_resource_policy(rule) for rule in RULES]
+
+
+def _resource_policy(rule: Rule) -> Policy:
+    def validate(args: ResourceValidationArgs, report: Report) -> None:
+        findings: list[Finding] = []
+        if args.resource_type in rule.types:
+            with isolated(rule.name, args.name, pulumi.log.warn):
+                findings = evaluate(rule, to_resource(args), Context(args.get_config()), pulumi.log.warn)
+        if findings and rule.always_advisory:
+            raise _advisory(describe_all(findings))
+        if findings:
+            report(describe_all(findings), None)
+
+    def remediation(args: Any) -> Any:
+        if args.resource_type in rule.types:
+            with isolated(rule.name, args.name, pulumi.log.warn):
+                resource = to_resource(args)
+                mended = remediate(rule, resource, Context(args.get_config()), pulumi.log.warn)
+                if mended is not resource:
+                    # In place: a copy of the props would write every secret in them to the state as plain text.
+                    args.props["containerDefinitions"] = mended.inputs["containerDefinitions"]
+                    return args.props
+        return None
+
+    return ResourceValidationPolicy(
+        validate=validate, remediate=remediation if rule.remediates else None, **_about(rule)
+    )
+
+
+def _about(rule: Rule) -> dict[str, Any]:
+    return {
+        "name": rule.name,
+        "description": rule.description,
+        "enforcement_level": EnforcementLevel(rule.level),
+        "config_schema": PolicyConfigSchema({name: dict(schema) for name, schema in rule.options.items()}),
+    }
+
+
+def _advisory(message: str) -> UnknownValueError:
+    """Raising this is the SDK's only way to report an advisory whatever the policy's level."""
+    error = UnknownValueError(UNKNOWN_STRING_VALUE, ["containerDefinitions"])
+    error.message = message
+    return error

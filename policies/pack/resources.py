@@ -1,0 +1,42 @@
+"""Reads the SDK's arguments into the model."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pulumi_policy import PolicyResource, ResourceValidationArgs
+from pulumi_policy.proxy import UnknownValueError
+
+from ..model import Opaque, Resource
+from ..model.values import unmark
+from ..provider.versions import provider_version
+
+
+def to_resource(args: ResourceValidationArgs | PolicyResource) -> Resource:
+    provider = args.provider
+    return Resource(
+        type=args.resource_type,
+        name=args.name,
+        urn=args.urn,
+        inputs=_plain(args.props),
+        ignore_changes=tuple(args.opts.ignore_changes),
+        provider_version=provider_version(_member(provider.props, "version"), provider.urn) if provider else None,
+    )
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, str):
+        return unmark(value)  # during remediation, an unknown arrives as a marker string
+    if isinstance(value, Mapping):
+        return {key: _member(value, key) for key in value}
+    if isinstance(value, Sequence):
+        return [_member(value, index) for index in range(len(value))]
+    return value
+
+
+def _member(proxy: Any, key: str | int) -> Any:
+    try:
+        return _plain(proxy[key])
+    except UnknownValueError:  # during validation, reading an unknown raises
+        return Opaque.UNKNOWN
+    except KeyError:
+        return None
