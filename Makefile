@@ -1,0 +1,26 @@
+PYTHON ?= python3
+ifeq ($(OS),Windows_NT)
+DEV := .tools/venv/Scripts/python
+else
+DEV := .tools/venv/bin/python
+endif
+
+.PHONY: demo test lint generate setup
+
+demo: setup
+	@$(DEV) -m scripts.demo
+
+test: setup
+	$(DEV) -m pytest --numprocesses=auto --maxprocesses=4 -q
+
+lint: setup
+	$(DEV) -m ruff check .
+	$(DEV) -m ruff format --check .
+	$(DEV) -m mypy --strict __main__.py policies scripts standin
+
+generate: setup
+	$(DEV) -m scripts.generate_schema
+	$(DEV) -m scripts.generate_docs
+
+setup:
+	@$(PYTHON) -m scripts.bootstrap

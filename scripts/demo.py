@@ -1,0 +1,49 @@
+"""`make demo`: the real Pulumi CLI runs the pack against real `pulumi_aws` programs."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from standin.stack import Run, Stack
+from standin.tools import ROOT
+
+FAULTS = {"env-value-missing", "env-name-duplicate", "health-check-defaults"}
+
+
+def load(stack: Stack, example: str) -> None:
+    stack.write_program((ROOT / "examples" / example / "__main__.py").read_text(encoding="utf-8"))
+
+
+def preview(stack: Stack, title: str, example: str) -> Run:
+    print(f"\n=== {title}: examples/{example}\n\n$ pulumi preview --policy-pack ecs-diff-guard", flush=True)
+    load(stack, example)
+    run = stack.preview()
+    print(tidy(run.display, stack), flush=True)
+    return run
+
+
+def tidy(display: str, stack: Stack) -> str:
+    """The pack's path depends on where the clone is."""
+    return display.replace(os.path.relpath(ROOT, stack.project), "ecs-diff-guard").replace(str(ROOT), "ecs-diff-guard")
+
+
+def expect(outcome: bool, description: str) -> None:
+    if not outcome:
+        sys.exit(f"The demo went wrong: {description}.")
+
+
+def main() -> None:
+    print("The Pulumi CLI and the pulumi_aws SDK are real. The AWS provider is a stand-in, so nothing reaches AWS.")
+    with tempfile.TemporaryDirectory() as folder:
+        stack = Stack(Path(folder))
+        faulty = preview(stack, "1. A program with three faults", "faulty")
+        fired = {violation.policy for violation in faulty.violations}
+        expect(faulty.exit_code != 0 and fired == FAULTS, "the first preview should fail on three policies")
+        mended = preview(stack, "2. The same program, mended", "mended")
+        expect(mended.exit_code == 0 and not mended.violations, "the second preview should pass with no finding")
+    print("Every step ended as expected.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,146 @@
+"""A throw-away stack on the real Pulumi CLI, with its state, home and plugins in one folder."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from .tools import ROOT, find_pulumi, offline_environment
+
+# A program that asks for any other version fails, since nothing may be downloaded.
+PLUGINS = [("aws", metadata.version("pulumi-aws")), ("aws", "7.0.0"), ("aws", "6.40.0"), ("awsx", "3.0.0")]
+_COLOUR_TAG = re.compile(r"<\{%.*?%\}>")
+
+
+@dataclass(frozen=True)
+class Violation:
+    policy: str
+    level: str
+    resource: str  # its name
+    message: str
+
+
+@dataclass(frozen=True)
+class Run:
+    exit_code: int
+    display: str  # all that the user sees
+    violations: list[Violation]
+    changes: list[tuple[str, str]]  # (operation, resource name), without providers and the steps of a replacement
+    calls: list[dict[str, Any]]  # each Create and Update that reached the provider; secrets are in plain text
+
+
+class Stack:
+    def __init__(self, folder: Path, name: str = "dev") -> None:
+        pulumi = find_pulumi()
+        if not pulumi:
+            raise RuntimeError("The Pulumi CLI was not found. Run `make setup`, or put it on PATH.")
+        self.pulumi, self.folder, self.name = pulumi, folder.resolve(), name
+        self.project = self.folder / "project"
+        for subfolder in ("home", "project", "tmp"):
+            (self.folder / subfolder).mkdir(parents=True, exist_ok=True)
+        for plugin, version in PLUGINS:
+            _install_plugin(self.folder / "home", plugin, version)
+        (self.project / "Pulumi.yaml").write_text("name: shop\nruntime: python\n", encoding="utf-8")
+        self.env = offline_environment(pulumi, self.folder / "home")
+        self.env |= {
+            "PATH": os.pathsep.join([str(Path(sys.executable).parent), self.env["PATH"]]),
+            "TMPDIR": str(self.folder / "tmp"),
+            "PULUMI_CONFIG_PASSPHRASE": "stand-in",
+            "PULUMI_DEBUG_COMMANDS": "true",  # enables --event-log
+            "PULUMI_PYTHON_CMD": sys.executable,
+            "STANDIN_FOLDER": str(self.folder),
+        }
+        self._initialised = False
+
+    def write_program(self, source: str) -> None:
+        (self.project / "__main__.py").write_text(source, encoding="utf-8")
+
+    def preview(self, *args: str | Path, pack: Path | None = ROOT, config: dict[str, Any] | None = None) -> Run:
+        return self._run(["preview", *args], pack, config)
+
+    def up(self, *args: str | Path, pack: Path | None = ROOT, config: dict[str, Any] | None = None) -> Run:
+        return self._run(["up", "--yes", "--skip-preview", *args], pack, config)
+
+    def output(self, *args: str | Path, cwd: Path | None = None) -> str:
+        """What a command that must succeed prints on standard output."""
+        done = self.cli(*args, cwd=cwd, stderr=subprocess.PIPE)
+        if done.returncode:
+            raise RuntimeError(f"pulumi {args[0]} failed:\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+    def cli(
+        self, *args: str | Path, cwd: Path | None = None, stderr: int = subprocess.STDOUT
+    ) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            [self.pulumi, "--non-interactive", "--color=never", *args],
+            cwd=cwd or self.project,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            encoding="utf-8",
+            timeout=500,
+            check=False,
+        )
+
+    def initialise(self) -> None:
+        if not self._initialised:
+            self.output("stack", "init", self.name)
+            self._initialised = True
+
+    def _run(self, args: list[str | Path], pack: Path | None, config: dict[str, Any] | None) -> Run:
+        self.initialise()
+        events_file, calls_file = self.folder / "events.jsonl", self.folder / "calls.jsonl"
+        for log in (events_file, calls_file):
+            log.write_bytes(b"")
+        if pack:
+            args += ["--policy-pack", pack]
+        if config is not None:
+            (self.folder / "config.json").write_text(json.dumps(config), encoding="utf-8")
+            args += ["--policy-pack-config", self.folder / "config.json"]
+        done = self.cli(*args, "--stack", self.name, "--event-log", events_file)
+        events = _json_lines(events_file)
+        steps = [event["resourcePreEvent"]["metadata"] for event in events if "resourcePreEvent" in event]
+        return Run(
+            exit_code=done.returncode,
+            display=done.stdout,
+            violations=[_violation(event["policyEvent"]) for event in events if "policyEvent" in event],
+            changes=[
+                (step["op"], _name(step["urn"]))
+                for step in steps
+                if step["op"] in ("create", "update", "replace", "delete") and not step["type"].startswith("pulumi:")
+            ],
+            calls=_json_lines(calls_file),
+        )
+
+
+def _install_plugin(home: Path, plugin: str, version: str) -> None:
+    launcher = home / "plugins" / f"resource-{plugin}-v{version}" / f"pulumi-resource-{plugin}"
+    launcher.parent.mkdir(parents=True, exist_ok=True)
+    command = [sys.executable, "-m", f"standin.{plugin}", version]
+    if os.name == "nt":
+        script = f'@set "PYTHONPATH={ROOT}"\n@{subprocess.list2cmdline(command)} %*\n'
+        launcher.with_suffix(".cmd").write_text(script, encoding="utf-8")
+    else:
+        script = f'#!/bin/sh\nPYTHONPATH={shlex.quote(str(ROOT))} exec {shlex.join(command)} "$@"\n'
+        launcher.write_text(script, encoding="utf-8")
+        launcher.chmod(0o755)
+
+
+def _json_lines(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def _name(urn: str) -> str:
+    return urn.rpartition("::")[2]
+
+
+def _violation(event: dict[str, Any]) -> Violation:
+    message = _COLOUR_TAG.sub("", event["message"]).rstrip("\n")
+    return Violation(event["policyName"], event["enforcementLevel"], _name(event.get("resourceUrn", "")), message)
