@@ -1,0 +1,70 @@
+from ..helpers import web
+from .programs import created, example, fired, program
+
+
+def test_a_mandatory_finding_fails_the_preview_and_the_mended_program_passes(stack):
+    stack.write_program(example("faulty"))
+    run = stack.preview()
+    assert run.exit_code != 0
+    assert fired(run) == [
+        ("api", "env-name-duplicate", "mandatory"),
+        ("api", "env-value-missing", "mandatory"),
+        ("api", "health-check-defaults", "advisory"),
+    ]
+    assert 'container "web": environment[3] (FEATURE_FLAG) has no value.' in run.display
+    assert "no diff on pulumi-aws 7.51.1" in run.display
+
+    stack.write_program(example("mended"))
+    run = stack.preview()
+    assert (run.exit_code, run.violations) == (0, [])
+
+
+def test_an_unknown_definition_is_one_advisory_in_preview_and_blocks_in_up(stack):
+    stack.write_program(
+        program('task("api", [web(image=aws.ecr.Repository("r").repository_url, environment=NO_VALUE)])')
+    )
+    for level in ("mandatory", "remediate"):
+        run = stack.preview(config={"all": level})
+        assert (run.exit_code, fired(run)) == (0, [("api", "definition-known", "advisory")])
+        assert "can't run" not in run.display
+
+    run = stack.up()
+    assert run.exit_code != 0
+    assert fired(run) == [("api", "env-value-missing", "mandatory")]
+    assert created(run) == {}
+
+
+def test_a_secret_is_in_neither_the_output_nor_the_state(stack):
+    stack.write_program(
+        program("""
+        secret = Output.secret("hunter2")
+        variables = [{"name": "PASSWORD", "value": secret}] * 2 + NO_VALUE
+        task("api", [web(environment=variables)], tags={"token": secret}, task_role_arn=secret)
+        """)
+    )
+    blocked = stack.preview("--diff")
+    assert len(blocked.violations) == 2
+    remediated = stack.up("--diff", config={"all": "remediate"})
+    assert created(remediated) == {"api": [web(environment=[{"name": "PASSWORD", "value": "hunter2"}])]}
+    assert "hunter2" not in blocked.display + remediated.display + stack.output("stack", "export")
+
+
+def test_a_stack_deployed_with_a_fault_is_not_locked_under_ignore_changes(stack):
+    source = 'task("api", [web(environment={})], ResourceOptions(ignore_changes=["container_definitions"]))'
+    stack.write_program(program(source.format("NO_VALUE")))
+    assert stack.up(pack=None).exit_code == 0
+    stack.write_program(program(source.format("[]")))
+    run = stack.up(config={"all": "mandatory"})
+    assert (run.exit_code, run.violations, run.changes) == (0, [], [])
+
+
+def test_the_children_of_awsx_are_checked(stack):
+    stack.write_program(
+        program("""
+        container = web(environment=[{"name": "FLAG"}], healthCheck={"command": ["CMD", "true"]})
+        awsx("FargateService", "api", {"taskDefinitionArgs": {"container": container}})
+        """)
+    )
+    run = stack.preview()
+    assert fired(run) == [("api", "env-value-missing", "mandatory"), ("api", "health-check-defaults", "advisory")]
+    assert "no diff on pulumi-aws 7.0.0" in run.display

@@ -1,0 +1,61 @@
+"""Generated files, dependencies and the direction of imports."""
+
+import ast
+import re
+
+import jsonschema
+import pytest
+
+from policies.ecs.shapes import SCHEMA
+from scripts import generate_docs, generate_schema
+
+from .helpers import ROOT, web
+
+LAYERS = {"ecs": 0, "provider": 1, "model": 2, "rules": 3, "runner": 4, "pack": 5, "cli": 5, "program": 5, "testing": 5}
+
+
+def imports(path):
+    """Absolute names, with relative imports resolved."""
+    package = path.relative_to(ROOT).parts[:-1]
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name, False) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = package[: len(package) - node.level + 1] if node.level else ()
+            for alias in node.names:
+                yield ".".join(filter(None, [*base, node.module, alias.name])), bool(node.level)
+
+
+@pytest.mark.parametrize("script", [generate_schema, generate_docs])
+def test_generated_file_is_current(script):
+    assert script.TARGET.read_text(encoding="utf-8") == script.render(), "run `make generate`"
+
+
+def test_the_schema_stands_alone():
+    jsonschema.Draft202012Validator.check_schema(SCHEMA)
+    validator = jsonschema.Draft202012Validator(SCHEMA)
+    assert validator.is_valid([web()])
+    assert not validator.is_valid([web(linuxParameters={"tmpfs": [{"containerPath": "/t", "size": -1}]})])
+
+
+def test_the_pack_needs_three_packages():
+    lines = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
+    assert [re.match(r"[\w-]+", line)[0] for line in lines] == ["pulumi", "pulumi-policy", "jsonschema"]
+
+
+def test_imports_run_one_way():
+    for path in (ROOT / "policies").rglob("*.py"):
+        layer = path.relative_to(ROOT / "policies").parts[0].removesuffix(".py")
+        for name, relative in imports(path):
+            top, _, rest = name.partition(".")
+            if top == "policies":
+                assert relative, f"{path} must import {name} relatively"
+                assert LAYERS.get(rest.partition(".")[0], 0) <= LAYERS.get(layer, 5), f"{path} imports {name}"
+            if top.startswith("pulumi"):
+                assert layer in ("pack", "program", "testing"), f"{path} imports {name}"
+
+
+def test_the_stand_ins_do_not_import_the_product():
+    names = {name.partition(".")[0] for path in (ROOT / "standin").rglob("*.py") for name, _ in imports(path)}
+    assert "grpc" in names
+    assert not names & {"policies", "ecs_diff_guard"}
