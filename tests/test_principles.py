@@ -149,7 +149,9 @@ def test_at_most_twenty_findings_are_listed():
 @pytest.mark.parametrize("level", ["advisory", "mandatory", "remediate"])
 def test_unknown_gives_one_advisory_at_any_level(value, level):
     fired = results(task(text=value), config={"all": level})
-    assert [(result.rule.name, result.level) for result in fired] == [("definition-known", "advisory")]
+    assert [(result.rule.name, result.level_of(result.findings[0])) for result in fired] == [
+        ("definition-known", "advisory")
+    ]
 
 
 def test_an_unknown_sibling_skips_only_the_checks_that_need_it():

@@ -27,4 +27,5 @@ class Finding:
     consequence: str
     fix: str
     edits: tuple[Edit, ...] = ()
+    explains: tuple[Path, ...] = ()  # the differences that it predicts, as paths of nodes
     pointer: Path = ()  # from the top of the text, or of the inputs, with keys as written

@@ -76,7 +76,9 @@ class Node:
     def remove(self, *, safe: bool) -> list[Edit]:
         return self.set(REMOVE, safe=safe)
 
-    def finding(self, problem: str, consequence: str, fix: str, edits: Iterable[Edit] = ()) -> Finding:
+    def finding(
+        self, problem: str, consequence: str, fix: str, edits: Iterable[Edit] = (), explains: Iterable[Node] = ()
+    ) -> Finding:
         return Finding(
             input="containerDefinitions" if self._definition else str(self.path[0]),
             container=self._container_name,
@@ -85,6 +87,7 @@ class Node:
             consequence=consequence,
             fix=fix,
             edits=tuple(edits),
+            explains=tuple(node.path for node in explains),
             pointer=self._pointer,
         )
 

@@ -54,11 +54,11 @@ class Resource:
                 value = None
         return Node(value, path, definition)
 
-    def ignores(self, *path: str | int) -> bool:
+    def ignores(self, *path: str | int, partly: bool = False) -> bool:
         """Whether `ignoreChanges` covers `path`: by name, through a parent or with a wildcard."""
         return any(
-            0 < len(ignored) <= len(path) and all(a in ("*", b) for a, b in zip(ignored, path, strict=False))
-            for ignored in map(property_path, self.ignore_changes)
+            (partly or len(ignored) <= len(path)) and all(a in ("*", b) for a, b in zip(ignored, path, strict=False))
+            for ignored in filter(None, map(property_path, self.ignore_changes))
         )
 
 

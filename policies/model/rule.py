@@ -34,6 +34,8 @@ class Rule:
     evidence: tuple[str, ...]  # a URL, or a GitHub thread as owner/repository#number
     example: Example
     types: frozenset[str] = frozenset({TASK_DEFINITION})
+    # A "deployed" rule runs after `up`, and sees a resource's outputs beside its inputs.
+    scope: Literal["resource", "deployed"] = "resource"
     remediates: str | None = None  # what the remediation writes, and when
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a JSON schema for each
     always_advisory: bool = False

@@ -1,7 +1,8 @@
-"""Makes users' names safe to print."""
+"""Helpers for messages, above all to make users' names safe to print."""
 
 import re
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 from ..ecs.shapes import Path
 
@@ -37,3 +38,10 @@ def listed(words: Iterable[str], conjunction: str = "and") -> str:
     """`a`, `b` and `c`"""
     *others, last = (f"`{word}`" for word in words)
     return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def closest(written: str, words: Iterable[str]) -> str | None:
+    """The word that `written` may be a typo of."""
+    by_lower_case = {word.lower(): word for word in words}
+    close = get_close_matches(written[:80].lower().replace("_", ""), by_lower_case, n=1, cutoff=0.72)
+    return by_lower_case[close[0]] if close else None

@@ -1,6 +1,8 @@
 """Values that cannot be read, and the forms that Pulumi gives them."""
 
+import json
 from enum import Enum
+from typing import Any
 
 
 class Opaque(Enum):
@@ -20,7 +22,31 @@ _MARKERS = {
     "dd056dcd-154b-4c76-9bd3-c8f88648b5ff": Opaque.UNKNOWN,
     "[secret]": Opaque.HIDDEN,
 }
+_SIGNATURE_KEY = "4dabf18193072939515e22adb298388d"
+_SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270"
 
 
 def unmark(text: str) -> str | Opaque:
     return _MARKERS.get(text, text)
+
+
+def from_pulumi(value: Any) -> Any:
+    """Reads a value as it stands in a state file, a preview or an RPC."""
+    if isinstance(value, str):
+        return unmark(value)
+    if isinstance(value, list):
+        return [from_pulumi(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if value.get(_SIGNATURE_KEY) != _SECRET_SIGNATURE:
+        return {key: from_pulumi(item) for key, item in value.items()}
+    if "plaintext" in value:  # `stack export --show-secrets` encodes it once more
+        return from_pulumi(json.loads(value["plaintext"]))
+    return from_pulumi(value.get("value", Opaque.HIDDEN))
+
+
+def is_readable(value: Any) -> bool:
+    """Whether there is no `Opaque` at any depth."""
+    if isinstance(value, (dict, list)):
+        return all(map(is_readable, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, Opaque)

@@ -10,21 +10,23 @@ from pulumi_policy import (
     PolicyConfigSchema,
     ResourceValidationArgs,
     ResourceValidationPolicy,
+    StackValidationArgs,
 )
 from pulumi_policy.proxy import UNKNOWN_STRING_VALUE, UnknownValueError
 
-from ..model import Context, Finding, Rule
+from ..model import Context, Finding, Resource, Rule
 from ..rules import RULES
 from ..runner.evaluate import evaluate, isolated, remediate
 from ..runner.messages import describe_all
 from .resources import to_resource
+from .stack_policy import DeployedPolicy
 
 Report = Callable[[str, str | None], None]
 
 
 def all_policies() -> list[Policy]:
     """Every policy of ecs-diff-guard, to add to the list of a `PolicyPack`."""
-    return [_resource_policy(rule) for rule in RULES]
+    return [_resource_policy(rule) if rule.scope == "resource" else _stack_policy(rule) for rule in RULES]
 
 
 def _resource_policy(rule: Rule) -> Policy:
@@ -52,6 +54,15 @@ def _resource_policy(rule: Rule) -> Policy:
     return ResourceValidationPolicy(
         validate=validate, remediate=remediation if rule.remediates else None, **_about(rule)
     )
+
+
+def _stack_policy(rule: Rule) -> Policy:
+    def check(stack: list[Resource], args: StackValidationArgs, report: Report) -> None:
+        for resource in stack:
+            if findings := evaluate(rule, resource, Context(args.get_config()), pulumi.log.warn):
+                report(describe_all(findings), resource.urn)
+
+    return DeployedPolicy(rule.types, check, **_about(rule))
 
 
 def _about(rule: Rule) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from . import (
     firelens_user,
     health_check_defaults,
     port_mappings,
+    read_back,
     task_size_units,
     unknown_fields,
 )
@@ -26,4 +27,5 @@ RULES = (
     capabilities_lists.RULE,
     port_mappings.RULE,
     task_size_units.RULE,
+    read_back.RULE,
 )

@@ -18,6 +18,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
                 f"ECS does not store it as it was sent, {REPLACES}",
                 "remove `capabilities`, or give it both lists",
                 [] if capabilities.path in with_stray_keys else capabilities.remove(safe=False),
+                explains=[capabilities],
             )
         elif missing:
             name = missing[0]
@@ -26,6 +27,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
                 f"ECS stores an empty one, {REPLACES}",
                 f'add `"{name}": []`',
                 capabilities[name].set([], safe=True),
+                explains=[capabilities[name]],
             )
 
 

@@ -79,7 +79,7 @@ def _impossible(task: Resource, violation: Violation) -> Finding:
     else:
         bound = "at least" if violation.keyword == "minimum" else "at most"
         problem, fix = f"is {violation.found}, which is impossible", f"write a number of {bound} {violation.expected}"
-    return node.finding(f"{node} {problem}", _UP_FAILS, fix)
+    return node.finding(f"{node} {problem}", _UP_FAILS, fix, explains=[node] if violation.keyword == "enum" else [])
 
 
 RULE = Rule(

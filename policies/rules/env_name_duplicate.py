@@ -25,10 +25,11 @@ def _repeats(entries: list[Node]) -> Iterator[Finding]:
         problem = f"{entry} repeats the name of entry {valued[0].path[-1]}"
         consequence = f"ECS keeps one entry for each name, {REPLACES}"
         if identical:
+            problem, fix = f"{problem}, with the same value", "remove the repeat"
             edits = entry.remove(safe=len(valued) == len(entries))
-            yield entry.finding(f"{problem}, with the same value", consequence, "remove the repeat", edits)
         else:
-            yield entry.finding(problem, consequence, "keep only the entry that you mean; which one wins is not known")
+            fix, edits = "keep only the entry that you mean; which one wins is not known", []
+        yield entry.finding(problem, consequence, fix, edits, explains=[entry])
 
 
 RULE = Rule(

@@ -13,6 +13,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
                     "Reports disagree on whether ECS drops the entry. If it does, every `pulumi up` replaces this "
                     "task definition",
                     "if you see that diff, leave the entry out",
+                    explains=[entry],
                 )
 
 

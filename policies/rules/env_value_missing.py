@@ -20,7 +20,8 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
                 fix = "move the entry to `secrets`; `environment` has no `valueFrom`"
             else:
                 fix = "put the value under the key `value`; the provider drops the entry's other keys"
-            yield entry["value"].finding(f"{entry} has no value", f"ECS drops the entry, {REPLACES}", fix, edits)
+            consequence = f"ECS drops the entry, {REPLACES}"
+            yield entry["value"].finding(f"{entry} has no value", consequence, fix, edits, explains=[entry])
 
 
 RULE = Rule(

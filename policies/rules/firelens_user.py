@@ -13,6 +13,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
                 f'ECS stores `"user": "0"`, {REPLACES}',
                 'add `"user": "0"` to this container',
                 user.set("0", safe=True),
+                explains=[user],
             )
 
 

@@ -28,6 +28,7 @@ def check(task: Resource, context: Context) -> Iterator[Finding]:
             f"ECS stores its default{'s' * (len(missing) > 1)}. {effect}",
             "add " + listed(f'"{name}": {value}' for name, value in missing.items()),
             [edit for name, value in missing.items() for edit in health[name].set(value, safe=True)],
+            explains=[health[name] for name in missing],
         )
 
 

@@ -18,6 +18,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
                     f"ECS stores the container's port there, {_LIKELY_REPLACES}",
                     f'set `"hostPort": {port}`',
                     host_port.set(port, safe=False),
+                    explains=[host_port],
                 )
             yield from _protocol(mapping["protocol"])
 
@@ -30,7 +31,9 @@ def _protocol(protocol: Node) -> Iterator[Finding]:
         problem, fix, edits = "is not in lower case", f"write `{word}`", protocol.set(word, safe=False)
     else:
         problem, fix, edits = "is neither `tcp` nor `udp`", "write one of those; HTTP and gRPC go in `appProtocol`", []
-    yield protocol.finding(f"{protocol} {problem}", f"ECS rewrites it, {_LIKELY_REPLACES}", fix, edits)
+    yield protocol.finding(
+        f"{protocol} {problem}", f"ECS rewrites it, {_LIKELY_REPLACES}", fix, edits, explains=[protocol]
+    )
 
 
 RULE = Rule(

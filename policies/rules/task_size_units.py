@@ -13,6 +13,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
                 f"the task's `{name}` is written in {unit}",
                 f"ECS stores a plain number, {REPLACES}",
                 f'write `"{size.amount}"`',
+                explains=[task[name]],
             )
 
 

@@ -1,8 +1,8 @@
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 
 from ..ecs.shapes import shape_at
 from ..model import Context, Finding, Resource, Rule, listed
+from ..model.text import closest
 from ..provider.decode import DroppedKey
 from ..provider.definition import faulty_paths
 from ..provider.versions import KNOWS_FIELD, NEVER
@@ -75,9 +75,8 @@ def _suggestion(dropped: DroppedKey) -> str | None:
 
 
 def _did_you_mean(written: str, words: Iterable[str]) -> str | None:
-    by_lower_case = {word.lower(): word for word in words}
-    close = get_close_matches(written[:80].lower().replace("_", ""), by_lower_case, n=1, cutoff=0.72)
-    return f"did you mean `{by_lower_case[close[0]]}`?" if close else None
+    close = closest(written, words)
+    return f"did you mean `{close}`?" if close else None
 
 
 RULE = Rule(

@@ -1,10 +1,11 @@
 """A policy config, resolved as the engine resolves it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
-from ..model import Level, Rule
+from ..model import Level, Rule, format_path, listed, printable
+from ..model.text import closest
 from ..rules import RULES
 
 
@@ -13,6 +14,46 @@ class Setting:
     rule: Rule
     level: Level
     options: Mapping[str, Any]
+
+
+class ConfigError(ValueError):
+    pass
+
+
+def checked(config: object) -> Mapping[str, Any]:
+    """Stricter than Pulumi, which accepts a misspelt policy or option silently."""
+    if not isinstance(config, dict):
+        raise ConfigError("a config must be an object with one entry for each policy")
+    rules = {rule.name: rule for rule in RULES}
+    for name, written in config.items():
+        if name == "environments":  # reserved by Pulumi
+            continue
+        if name != "all" and name not in rules:
+            raise ConfigError(f"there is no policy `{printable(name)}`{_hint(name, [*rules, 'all'])}")
+        if not isinstance(written, (str, dict)):
+            raise ConfigError(f"{name} must be a level or an object")
+        options = _entry(config, name)
+        if options.pop("enforcementLevel", "advisory") not in get_args(Level):
+            raise ConfigError(f"the level of {name} must be {listed(get_args(Level), 'or')}")
+        for problem in option_problems(name, rules[name].options if name in rules else {}, options):
+            raise ConfigError(problem)
+    return config
+
+
+def option_problems(policy: str, schemas: Mapping[str, Any], options: Mapping[str, Any]) -> Iterator[str]:
+    for option, value in options.items():
+        if option not in schemas:
+            yield f"{policy} has no option `{printable(option)}`{_hint(option, schemas)}"
+            continue
+        from jsonschema import Draft202012Validator, FormatChecker  # late, as most runs have no options
+
+        for error in Draft202012Validator(schemas[option], format_checker=FormatChecker()).iter_errors(value):
+            yield f"{policy}: {format_path((option, *error.absolute_path))}: {printable(error.message, 200)}"
+
+
+def _hint(written: str, names: Iterable[str]) -> str:
+    close = closest(written, names)
+    return f" (did you mean `{close}`?)" if close else ""
 
 
 def resolve(config: Mapping[str, Any]) -> tuple[Setting, ...]:

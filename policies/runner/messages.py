@@ -15,6 +15,10 @@ def in_container(container: str | None, text: str) -> str:
     return text if container is None else f'container "{printable(container)}": {text}'
 
 
+def summarise(finding: Finding) -> str:
+    return f"{in_container(finding.container, sentence(finding.problem))} {sentence(finding.consequence)}"
+
+
 def describe(finding: Finding) -> str:
     """Where, what follows, and what to write."""
     where = in_container(finding.container, sentence(finding.problem))

@@ -5,15 +5,47 @@ from dataclasses import dataclass
 
 from ..model import Context, Finding, Level, Resource, Rule
 from .config import Setting
-from .evaluate import Warn, evaluate, remediate
+from .evaluate import Warn, evaluate, is_remediable, remediate
+from .messages import summarise
+
+
+@dataclass(frozen=True)
+class ReportedFinding:
+    """Public: `testing` returns these, and they are the findings in the JSON of `check`."""
+
+    policy: str
+    level: str
+    resource: str
+    container: str | None
+    path: str
+    message: str
+    fix: str
 
 
 @dataclass(frozen=True)
 class Result:
     rule: Rule
-    level: Level
+    configured_level: Level
     resource: Resource
     findings: Sequence[Finding]
+
+    def level_of(self, finding: Finding) -> Level:
+        if self.rule.always_advisory:
+            return "advisory"
+        # The engine blocks on what a remediation leaves behind.
+        cured = self.rule.remediates and is_remediable(finding)
+        return "mandatory" if self.configured_level == "remediate" and not cured else self.configured_level
+
+    def reported(self, finding: Finding) -> ReportedFinding:
+        return ReportedFinding(
+            policy=self.rule.name,
+            level=self.level_of(finding),
+            resource=self.resource.urn,
+            container=finding.container,
+            path=finding.path,
+            message=summarise(finding),
+            fix=finding.fix,
+        )
 
 
 def remediated(resource: Resource, settings: Sequence[Setting], warn: Warn) -> Resource:
@@ -29,11 +61,7 @@ def validate(stack: Sequence[Resource], settings: Sequence[Setting], warn: Warn)
         for setting in settings:
             if setting.level == "disabled":
                 continue
-            if findings := evaluate(setting.rule, resource, Context(setting.options), warn):
-                yield Result(setting.rule, _reported_level(setting), resource, findings)
-
-
-def _reported_level(setting: Setting) -> Level:
-    if setting.rule.always_advisory:
-        return "advisory"
-    return "mandatory" if setting.level == "remediate" else setting.level
+            # What the next run sends is remediated, even if the state holds the inputs as the program gave them.
+            seen = remediated(resource, settings, warn) if setting.rule.scope == "deployed" else resource
+            if findings := evaluate(setting.rule, seen, Context(setting.options), warn):
+                yield Result(setting.rule, setting.level, resource, findings)

@@ -1,0 +1,48 @@
+"""A stack policy that can compare outputs with inputs."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import pulumi
+from pulumi_policy import Policy, ResourceValidationPolicy, StackValidationArgs, StackValidationPolicy
+
+from ..model import Opaque, Resource
+from ..runner.evaluate import isolated
+from .resources import to_resource
+
+
+class DeployedPolicy(ResourceValidationPolicy, StackValidationPolicy):
+    """Stack policies see only outputs. Being a resource policy too, this one is shown the inputs first.
+
+    It cannot borrow them from the other policies, which may all be disabled.
+    """
+
+    def __init__(self, types: frozenset[str], check: Callable[[list[Resource], Any, Any], None], **about: Any) -> None:
+        Policy.__init__(self, **about)
+        self._types = types
+        self._check = check
+        self._sent: dict[str, Mapping[str, Any]] = {}
+
+    def has_validation(self) -> bool:
+        return True
+
+    def has_remediation(self) -> bool:
+        return False
+
+    def validate(self, args: Any, report_violation: Any) -> None:
+        if pulumi.runtime.is_dry_run():  # outputs may be planned rather than stored
+            return
+        with isolated(self.name, "the stack", pulumi.log.warn):
+            if isinstance(args, StackValidationArgs):
+                self._check(self._deployed(args), args, report_violation)
+            elif args.resource_type in self._types:
+                self._sent[args.urn] = to_resource(args).inputs
+
+    def _deployed(self, args: StackValidationArgs) -> list[Resource]:
+        stored = [to_resource(resource) for resource in args.resources if resource.urn in self._sent]
+        return [
+            replace(resource, inputs=self._sent[resource.urn], outputs=resource.inputs)
+            for resource in stored
+            if resource["arn"].value is not Opaque.UNKNOWN
+        ]

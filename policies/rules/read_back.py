@@ -1,0 +1,42 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..model import Context, Finding, Resource, Rule
+from ..model.comparison import as_stored, compare_tasks, locate, stored_against_sent
+from .common import example, sample_task
+
+
+def check(task: Resource, _: Context) -> Iterator[Finding]:
+    if task.outputs is None:
+        return
+    for difference in compare_tasks(as_stored(task), task).differences:
+        container, path = locate(difference)
+        yield Finding(
+            input=difference.input,
+            container=container,
+            path=path,
+            problem=stored_against_sent(difference),
+            consequence="The provider counts that as a change, so the next `pulumi up` replaces this task definition",
+            fix="send what ECS stores. To see it, run `pulumi stack export | ecs-diff-guard explain --show-values -`",
+        )
+
+
+_STORED = sample_task({"cpu": 0, "essential": True, "restartPolicy": {"enabled": True, "restartAttemptPeriod": 300}})
+
+RULE = Rule(
+    name="read-back",
+    description="What ECS stored must match what the program sends.",
+    level="advisory",
+    scope="deployed",
+    check=check,
+    why="""After `pulumi up`, this stack policy applies the provider's comparison to what was sent and what ECS stored.
+    It needs no rule for the cause, so it finds causes that nobody has reported, and it works when every other policy
+    is disabled. It is silent in a preview. At the mandatory level it fails the update only after the task definition
+    exists. The stored value in the example is made up: what ECS adds to a restart policy is not known.""",
+    fix="Make the program send what ECS stored. `ecs-diff-guard explain --show-values` prints both.",
+    evidence=("pulumi/pulumi-aws#4576", "pulumi/pulumi-aws#1985"),
+    example=example(
+        replace(sample_task({"restartPolicy": {"enabled": True}}), outputs=_STORED.inputs),
+        replace(sample_task({"restartPolicy": {"enabled": True, "restartAttemptPeriod": 300}}), outputs=_STORED.inputs),
+    ),
+)
