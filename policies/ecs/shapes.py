@@ -13,6 +13,7 @@ Path = tuple[str | int, ...]
 
 SCHEMA: dict[str, Any] = json.loads(FilePath(__file__).with_name("container-definitions.schema.json").read_bytes())
 
+NETWORK_MODES = ("awsvpc", "bridge", "host", "none")
 # What ECS stores for the health check settings that were not sent.
 HEALTH_CHECK_DEFAULTS = {"interval": 30, "timeout": 5, "retries": 3}
 

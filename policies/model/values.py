@@ -47,6 +47,6 @@ def from_pulumi(value: Any) -> Any:
 
 def is_readable(value: Any) -> bool:
     """Whether there is no `Opaque` at any depth."""
-    if isinstance(value, (dict, list)):
+    if isinstance(value, (dict, list, tuple)):
         return all(map(is_readable, value.values() if isinstance(value, dict) else value))
     return not isinstance(value, Opaque)

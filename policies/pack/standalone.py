@@ -2,11 +2,11 @@
 
 from pulumi_policy import PolicyPack
 
-from ..rules import RULES
+from ..rules import TYPES
 from .adapter import all_policies
 from .gate import install_gate
 
 
 def serve() -> None:
-    install_gate({type_ for rule in RULES for type_ in rule.types})
+    install_gate(TYPES)
     PolicyPack("ecs-diff-guard", all_policies())

@@ -17,6 +17,7 @@ _ENCODE = "build the text with `json.dumps` or `JSON.stringify`"
 # What stands where the parser stopped, with its name and its fix.
 _MISTAKES = [
     (re.compile("\ufeff"), "a byte-order mark", "save or read the file as UTF-8 without a byte-order mark"),
+    (re.compile("```"), "a Markdown code fence", "remove the lines of backticks"),
     (re.compile(r"//|/\*|#"), "a comment", "remove the comment; JSON has none"),
     (re.compile(r"\$|\{\{|\{%|%\{|<"), "an unquoted template placeholder", "fill the template in first"),
     (re.compile("['\u201c\u201d\u2018\u2019]"), "a quote other than a plain double quote", _ENCODE),
@@ -105,7 +106,7 @@ def _diagnose(text: str, offset: int, message: str) -> UnreadableError:
         return UnreadableError(f"is not valid JSON: {mistake}, {_at(text, where)}", fix)
 
     if not text.strip():
-        return UnreadableError("is empty: there is no JSON at line 1, column 1", "supply the container definitions")
+        return UnreadableError("is empty: there is no JSON at line 1, column 1", "check what should have written it")
     before = text[:offset].rstrip()
     if "trailing comma" in message:
         return found("a trailing comma", "remove the comma", offset)

@@ -29,3 +29,5 @@ RULES = (
     task_size_units.RULE,
     read_back.RULE,
 )
+
+TYPES = frozenset(type_ for rule in RULES for type_ in rule.types)

@@ -65,3 +65,9 @@ def validate(stack: Sequence[Resource], settings: Sequence[Setting], warn: Warn)
             seen = remediated(resource, settings, warn) if setting.rule.scope == "deployed" else resource
             if findings := evaluate(setting.rule, seen, Context(setting.options), warn):
                 yield Result(setting.rule, setting.level, resource, findings)
+
+
+def simulate(stack: Sequence[Resource], settings: Sequence[Setting], warn: Warn) -> list[ReportedFinding]:
+    """What the engine would report: it remediates first, and validates the outcome."""
+    results = validate([remediated(resource, settings, warn) for resource in stack], settings, warn)
+    return [result.reported(finding) for result in results for finding in result.findings]

@@ -1,0 +1,1 @@
+"""The command line: `check`, `explain` and `diff`. It does not import Pulumi."""

@@ -1,0 +1,81 @@
+"""The commands' arguments and help."""
+
+from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+
+from .. import __version__
+from ..ecs.shapes import NETWORK_MODES
+from ..provider.versions import Version, parse_version
+
+_EXAMPLES = {
+    "check": """\
+  ecs-diff-guard check task-definition.json services/
+  pulumi stack export | ecs-diff-guard check -""",
+    "explain": """\
+  pulumi preview --json | ecs-diff-guard explain -
+  pulumi stack export --show-secrets | ecs-diff-guard explain -""",
+    "diff": """\
+  aws ecs describe-task-definition --task-definition api | ecs-diff-guard diff - containers.json""",
+}
+
+
+def _epilog(*commands: str, exit_1: str) -> str:
+    examples = "\n".join(_EXAMPLES[command] for command in commands)
+    return f"examples:\n{examples}\n\nexit codes: 0 clean; 1 {exit_1}; 2 unusable input, or nothing could be checked"
+
+
+def _version(text: str) -> Version:
+    if version := parse_version(text):
+        return version
+    raise ArgumentTypeError("give a version of pulumi-aws, such as 6.66.2")
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="ecs-diff-guard",
+        description="Finds what makes Pulumi replace an ECS task definition on every run. It needs no AWS credentials.",
+        epilog=_epilog(*_EXAMPLES, exit_1="a mandatory finding or a difference"),
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"ecs-diff-guard {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str, exit_1: str) -> ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}. `-` is standard input.",
+            epilog=_epilog(name, exit_1=exit_1),
+            formatter_class=RawDescriptionHelpFormatter,
+            allow_abbrev=False,  # an abbreviation would stop working when a later option shares it
+        )
+
+    replaced = "a difference forces replacement"
+    check = command("check", "run the policies on definition files, folders or a stack export", "a mandatory finding")
+    check.add_argument("files", nargs="+", metavar="FILE", help="a JSON file, or a folder to search")
+    explain = command("explain", "say why each task definition of a stack or a preview is replaced", replaced)
+    explain.add_argument("file", metavar="FILE", help="from `pulumi stack export` or `pulumi preview --json`")
+    diff = command("diff", "compare two definition files as the provider does", replaced)
+    diff.add_argument("old", metavar="OLD", help="what ECS stored")
+    diff.add_argument("new", metavar="NEW", help="what the program sends")
+    for each in (check, explain, diff):
+        _add_options(each, ["text", "json"])
+    for each in (explain, diff):
+        each.add_argument("--full", action="store_true", help="print the whole definition, with differences marked")
+    return parser
+
+
+def _add_options(command: ArgumentParser, formats: list[str]) -> None:
+    command.add_argument("--format", choices=formats, default="text")
+    command.add_argument(
+        "--provider-version",
+        type=_version,
+        metavar="VERSION",
+        help="the version of pulumi-aws (default: from the state, else the newest)",
+    )
+    command.add_argument("--config", metavar="FILE", help="the same file as for --policy-pack-config")
+    command.add_argument(
+        "--network-mode",
+        choices=NETWORK_MODES,
+        help="for a definition file that does not give one",
+    )
+    command.add_argument("--show-values", action="store_true", help="print values, which may be secret")

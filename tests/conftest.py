@@ -1,0 +1,28 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from policies.cli.main import main
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Runs the command line in a folder that holds `files`: bytes, text or JSON values, by name."""
+    folder = tmp_path / "cli"
+    folder.mkdir()
+
+    def run(*args, files=None):
+        monkeypatch.chdir(folder)
+        for name, content in (files or {}).items():
+            text = content if isinstance(content, (str, bytes)) else json.dumps(content, indent=2)
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        try:
+            code = main(list(args))
+        except SystemExit as stop:
+            code = stop.code
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=code, out=out, err=err, json=json.loads(out) if out.startswith("{") else None)
+
+    return run
