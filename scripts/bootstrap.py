@@ -85,7 +85,7 @@ def main() -> None:
         "the development dependencies",
         TOOLS / "venv",
         ["requirements.txt", "requirements-dev.txt", "pyproject.toml"],
-        lambda: pip_install(TOOLS / "venv", "--requirement", "requirements-dev.txt"),
+        lambda: pip_install(TOOLS / "venv", "--requirement", "requirements-dev.txt", "--editable", "."),
     )
 
 

@@ -6,6 +6,7 @@ import re
 import jsonschema
 import pytest
 
+from policies import __version__
 from policies.ecs.shapes import SCHEMA
 from scripts import generate_docs, generate_schema
 
@@ -59,3 +60,15 @@ def test_the_stand_ins_do_not_import_the_product():
     names = {name.partition(".")[0] for path in (ROOT / "standin").rglob("*.py") for name, _ in imports(path)}
     assert "grpc" in names
     assert not names & {"policies", "ecs_diff_guard"}
+
+
+@pytest.mark.parametrize("file", ["pyproject.toml", "PulumiPolicy.yaml"])
+def test_the_version_is_the_same_everywhere(file):
+    text = (ROOT / file).read_text(encoding="utf-8")
+    assert re.search(r"(?m)^version\W+([\w.]+)", text)[1] == __version__
+
+
+def test_the_package_and_the_pack_ask_for_the_same_versions():
+    project = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
+    _, *shared = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
+    assert [line for line in shared if f'["{line}"]' not in project] == []
