@@ -1,0 +1,107 @@
+"""Encodes container definitions so that ECS stores them as they were sent."""
+
+import json
+from collections.abc import Mapping
+from inspect import isawaitable
+from typing import Any
+
+import pulumi
+
+from ..ecs.shapes import Path
+from ..model import TASK_DEFINITION, Context, Edit, Finding, Resource, format_path
+from ..rules import (
+    capabilities_lists,
+    container_schema,
+    env_name_duplicate,
+    env_value_missing,
+    firelens_user,
+    health_check_defaults,
+    port_mappings,
+    unknown_fields,
+)
+from ..runner.edits import apply_edits
+from ..runner.messages import describe_all
+
+_MENDED = (
+    env_value_missing,
+    env_name_duplicate,
+    health_check_defaults,
+    firelens_user,
+    capabilities_lists,
+    port_mappings,
+)
+# Stands in for a value that is not known yet. No field takes a fraction, so every rule passes over it.
+_NOT_YET = 0.5
+
+
+class DefinitionError(ValueError):
+    """The containers have a fault that only their author can mend. The message holds no values."""
+
+
+def container_definitions(containers: Any, *, network_mode: pulumi.Input[str] | None = None) -> pulumi.Output[str]:
+    """Use in place of `json.dumps`. `containers` is a list of dicts, with `Output`s anywhere.
+
+    Leaves out variables without a value and exact repeats, and writes out the defaults that ECS would add. Raises
+    `DefinitionError` for any other fault, in a preview too. The result is secret if any input is.
+    """
+    _render(containers, network_mode)  # so that the traceback of a plain mistake shows the caller's line
+    inputs = _copied([containers, network_mode])  # the caller may go on to change its lists and dicts
+
+    async def check_what_is_known() -> str:
+        # `apply` does not run while anything is unknown, which is the usual case for the image.
+        return _render(*await _as_far_as_known(inputs))
+
+    checked: pulumi.Output[str] = pulumi.Output.from_input(check_what_is_known())
+    return checked.apply(lambda _: pulumi.Output.from_input(inputs)).apply(lambda known: _render(*known, warn=True))
+
+
+def _copied(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _copied(item) for key, item in value.items()}
+    return [_copied(item) for item in value] if isinstance(value, (list, tuple)) else value
+
+
+async def _as_far_as_known(value: Any) -> Any:
+    if isinstance(value, pulumi.Output):
+        return await _as_far_as_known(await value.future()) if await value.is_known() else value
+    if isinstance(value, dict):
+        return {key: await _as_far_as_known(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [await _as_far_as_known(item) for item in value]
+    return value
+
+
+def _render(containers: Any, network_mode: Any, *, warn: bool = False) -> str:
+    pending: set[Path] = set()
+    text = json.dumps(_with_stand_ins(containers, (), pending))
+    task = Resource(TASK_DEFINITION, "", "", {"containerDefinitions": text, "networkMode": network_mode})
+    faults = [finding for finding in _findings(container_schema, task) if finding.pointer not in pending]
+    edits: list[Edit] = []
+    for module in _MENDED:
+        for finding in _findings(module, task):
+            edits += finding.edits
+            if not finding.edits:
+                faults.append(finding)
+    if faults:
+        raise DefinitionError("These container definitions cannot be mended:\n" + describe_all(faults))
+    if warn and (dropped := _findings(unknown_fields, task)):
+        pulumi.log.warn(describe_all(dropped))
+    return apply_edits(text, edits) if edits else text
+
+
+def _findings(module: Any, task: Resource) -> list[Finding]:
+    return list(module.RULE.check(task, Context({})))
+
+
+def _with_stand_ins(value: Any, path: Path, pending: set[Path]) -> Any:
+    if isinstance(value, pulumi.Output) or isawaitable(value):
+        pending.add(path)
+        # The same Output twice is an exact repeat, whatever it turns out to be.
+        return f"output {id(value)}" if path[-1:] == ("value",) else _NOT_YET
+    if isinstance(value, Mapping):
+        return {key: _with_stand_ins(item, (*path, str(key)), pending) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_with_stand_ins(item, (*path, index), pending) for index, item in enumerate(value)]
+    if value is None or isinstance(value, (str, int, float)):
+        return value
+    raise DefinitionError(f"containers{format_path(path)} is a {type(value).__name__}, which JSON cannot hold.")
