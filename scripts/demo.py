@@ -1,6 +1,7 @@
 """`make demo`: the real Pulumi CLI runs the pack against real `pulumi_aws` programs."""
 
 import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -33,16 +34,29 @@ def expect(outcome: bool, description: str) -> None:
         sys.exit(f"The demo went wrong: {description}.")
 
 
+def explain_noisy_diff(stack: Stack) -> None:
+    print("=== 3. A stack deployed without the pack, and left unchanged: examples/noisy\n", flush=True)
+    load(stack, "noisy")
+    expect(stack.up(pack=None).exit_code == 0, "the deployment should succeed")
+    print("$ pulumi preview --json | ecs-diff-guard explain -", flush=True)
+    command = [sys.executable, "-m", "policies", "explain", "-"]
+    done = subprocess.run(
+        command, input=stack.output("preview", "--json").encode(), stdout=subprocess.PIPE, check=False
+    )
+    print(said := done.stdout.decode(), end="")
+    expect(done.returncode == 1 and "1 difference forces" in said, "`explain` should find one cause")
+
+
 def main() -> None:
     print("The Pulumi CLI and the pulumi_aws SDK are real. The AWS provider is a stand-in, so nothing reaches AWS.")
     with tempfile.TemporaryDirectory() as folder:
-        stack = Stack(Path(folder))
+        stack = Stack(Path(folder, "faulty"))
         faulty = preview(stack, "1. A program with three faults", "faulty")
         fired = {violation.policy for violation in faulty.violations}
         expect(faulty.exit_code != 0 and fired == FAULTS, "the first preview should fail on three policies")
         mended = preview(stack, "2. The same program, mended", "mended")
         expect(mended.exit_code == 0 and not mended.violations, "the second preview should pass with no finding")
-    print("Every step ended as expected.")
+        explain_noisy_diff(Stack(Path(folder, "noisy")))
 
 
 if __name__ == "__main__":
