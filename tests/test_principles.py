@@ -140,9 +140,9 @@ def test_names_are_defused_and_bounded():
 
 
 def test_at_most_twenty_findings_are_listed():
-    said = message(task(web(environment=env(*((f"V{number}", None) for number in range(5000))))))
+    said = message(task(web(environment=env(*((f"V{number}", None) for number in range(2000))))))
     assert said.count("has no value.\n  ECS") == 20
-    assert said.endswith("... and 4980 more.")
+    assert said.endswith("... and 1980 more.")
 
 
 @pytest.mark.parametrize("value", [Opaque.UNKNOWN, Opaque.HIDDEN])

@@ -21,7 +21,7 @@ def test_documented_examples(rule):
     assert found(*rule.example.after) == []
 
 
-@pytest.mark.parametrize("row", [row for row in rows("reports") if row.values[0]["policy"] != "registration-errors"])
+@pytest.mark.parametrize("row", rows("reports"))
 def test_public_reports(row):
     fired = results(task(text=json.dumps(row["containerDefinitions"]), **row["task"]))
     assert [result.rule.name for result in fired] == ([row["policy"]] if row["policy"] else [])

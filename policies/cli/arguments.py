@@ -50,9 +50,10 @@ def build_parser() -> ArgumentParser:
         )
 
     replaced = "a difference forces replacement"
+    rolled_back = f"{replaced}, or a service rolls back"
     check = command("check", "run the policies on definition files, folders or a stack export", "a mandatory finding")
     check.add_argument("files", nargs="+", metavar="FILE", help="a JSON file, or a folder to search")
-    explain = command("explain", "say why each task definition of a stack or a preview is replaced", replaced)
+    explain = command("explain", "say why each task definition of a stack or a preview is replaced", rolled_back)
     explain.add_argument("file", metavar="FILE", help="from `pulumi stack export` or `pulumi preview --json`")
     diff = command("diff", "compare two definition files as the provider does", replaced)
     diff.add_argument("old", metavar="OLD", help="what ECS stored")

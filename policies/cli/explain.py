@@ -11,6 +11,7 @@ from ..runner.config import Setting
 from .definition_file import DefinitionFile, holds_containers
 from .explanation import Explanation, explain_deployed, explain_pair, explain_step
 from .files import InputError, read_json
+from .rollbacks import Rollback, find_rollbacks
 from .state import is_export, is_preview, read_export, read_preview
 from .terminal import warn
 
@@ -18,6 +19,7 @@ from .terminal import warn
 @dataclass(frozen=True)
 class Report:
     explanations: Iterable[Explanation]  # lazy, so that a large stack is never held parsed all at once
+    rollbacks: Sequence[Rollback] = ()
 
 
 def explain(args: Namespace, settings: Sequence[Setting]) -> Report:
@@ -35,11 +37,12 @@ def explain(args: Namespace, settings: Sequence[Setting]) -> Report:
         )
     preview = read_preview(file, args.provider_version)
     steps = [step for step in preview.steps if step.new.type == TASK_DEFINITION]
+    rollbacks = list(find_rollbacks(preview.steps))
     if preview.failed:
-        if not steps:
+        if not (steps or rollbacks):
             raise InputError(file.name, "is a preview that failed before it reached a task definition")
         warn("the preview failed, so it may not have reached every task definition.")
-    return Report(explain_step(step, settings) for step in steps)
+    return Report((explain_step(step, settings) for step in steps), rollbacks)
 
 
 def diff(args: Namespace, settings: Sequence[Setting]) -> Report:

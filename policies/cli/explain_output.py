@@ -13,6 +13,7 @@ from ..runner.messages import in_container, sentence
 from .explain import Report
 from .explanation import Cause, Explanation
 from .full_view import full_view
+from .rollbacks import Rollback
 from .terminal import complain, counted, paint, title
 
 _MARKS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
@@ -24,7 +25,7 @@ _MAX_CAUSES = 100
 
 def print_report(report: Report, args: Namespace) -> int:
     """Returns the exit code."""
-    entries, checked, differing = [], Counter[bool](), False
+    entries, checked, differing = [], Counter[bool](), bool(report.rollbacks)
     for explanation in report.explanations:
         checked[not explanation.not_checked] += 1
         differing = differing or bool(explanation.causes)
@@ -33,9 +34,12 @@ def print_report(report: Report, args: Namespace) -> int:
         else:
             print("\n" * (checked.total() > 1) + "\n".join(_text_lines(explanation, args)))
     if args.format == "json":
-        print(json.dumps({"resources": entries}, indent=2))
-    elif not checked:
-        print("This preview changes no task definition.")
+        print(json.dumps({"resources": entries, "rollbacks": list(map(_rollback_json, report.rollbacks))}, indent=2))
+    else:
+        if not checked:
+            print("This preview changes no task definition.")
+        for rollback in report.rollbacks:
+            print(f"\n{_rollback_text(rollback)}")
     if checked[False] and not (checked[True] or differing):
         complain("nothing could be checked.")
         return 2
@@ -96,6 +100,19 @@ def _noise(explanation: Explanation) -> str:
     examples = ", ".join(list(kinds)[:4]) + (", ..." if len(kinds) > 4 else "")
     harmless = counted(len(explanation.forgiven), "harmless difference")
     return f"{harmless} forgiven by {explanation.new.provider_version}: {examples}"
+
+
+def _rollback_text(rollback: Rollback) -> str:
+    verdict = paint(f"moves back to an older revision, from {rollback.running} to {rollback.planned}", "red")
+    return (
+        f"{paint(title(rollback.service), 'bold')}: {verdict}\n"
+        "  If that is not your intent, `pulumi up` undoes a deployment that was made outside Pulumi.\n"
+        f"  Fix: {sentence(rollback.fix)}"
+    )
+
+
+def _rollback_json(rollback: Rollback) -> dict[str, Any]:
+    return {"resource": rollback.service.urn, "from": rollback.running, "to": rollback.planned, "fix": rollback.fix}
 
 
 def _json_entry(explanation: Explanation, show_values: bool) -> dict[str, Any]:

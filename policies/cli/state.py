@@ -89,6 +89,7 @@ class _Reader:
             outputs={**from_pulumi(state.get("outputs") or {})},
             ignore_changes=tuple(map(str, state.get("ignoreChanges") or ())),
             provider_version=self._version or provider_version(self._stated_versions.get(provider), provider) or NEWEST,
+            dependencies={name: tuple(urns or ()) for name, urns in (state.get("propertyDependencies") or {}).items()},
         )
 
     def step(self, group: list[dict[str, Any]]) -> Step:

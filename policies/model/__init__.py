@@ -2,13 +2,14 @@
 
 from .finding import REMOVE, Edit, Finding
 from .node import Node
-from .resource import SERVICE, TASK_DEFINITION, Resource
-from .rule import Context, Example, Level, Rule
+from .resource import SCALING_TARGET, SERVICE, TASK_DEFINITION, Resource
+from .rule import Context, Example, Level, Rule, Stack
 from .text import format_path, listed, printable
 from .values import Opaque
 
 __all__ = [
     "REMOVE",
+    "SCALING_TARGET",
     "SERVICE",
     "TASK_DEFINITION",
     "Context",
@@ -20,6 +21,7 @@ __all__ = [
     "Opaque",
     "Resource",
     "Rule",
+    "Stack",
     "format_path",
     "listed",
     "printable",

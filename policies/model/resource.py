@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..ecs.shapes import Path
@@ -13,6 +13,7 @@ from .values import Opaque
 
 TASK_DEFINITION = "aws:ecs/taskDefinition:TaskDefinition"
 SERVICE = "aws:ecs/service:Service"
+SCALING_TARGET = "aws:appautoscaling/target:Target"
 
 _NO_DEFINITION = Definition()
 _PROPERTY_STEP = re.compile(r'\["((?:[^"\\]|\\.)*)"\]|\[(\d{1,9})\]|\[(\*)\]|([^.\[\]]+)', re.ASCII)
@@ -28,9 +29,16 @@ class Resource:
     ignore_changes: tuple[str, ...] = ()
     provider_version: Version | None = None
     partial: bool = False  # whether the other inputs are not given, rather than absent
+    dependencies: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the URNs that each input comes from
 
     def __getitem__(self, name: str) -> Node:
         return Node(self.inputs.get(name, Opaque.NOT_GIVEN if self.partial else None), (name,))
+
+    @property
+    def parent_types(self) -> list[str]:
+        """From the outermost component inwards. Older CLIs tell a policy of its parents only through the URN."""
+        parts = self.urn.split("::", 3)
+        return parts[2].split("$")[:-1] if len(parts) == 4 else []
 
     @property
     def definition(self) -> Definition:

@@ -1,6 +1,6 @@
 """A rule: its check, and all that the pack and the reference say about it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -10,9 +10,17 @@ from .resource import TASK_DEFINITION, Resource
 Level = Literal["advisory", "mandatory", "remediate", "disabled"]
 
 
+@dataclass(frozen=True, eq=False)
+class Stack:
+    """Hashed by identity, so that a rule can cache what it works out from the whole stack."""
+
+    resources: Sequence[Resource] = ()
+
+
 @dataclass(frozen=True)
 class Context:
     options: Mapping[str, Any]
+    stack: Stack = field(default_factory=Stack)
 
 
 @dataclass(frozen=True)
@@ -34,8 +42,8 @@ class Rule:
     evidence: tuple[str, ...]  # a URL, or a GitHub thread as owner/repository#number
     example: Example
     types: frozenset[str] = frozenset({TASK_DEFINITION})
-    # A "deployed" rule runs after `up`, and sees a resource's outputs beside its inputs.
-    scope: Literal["resource", "deployed"] = "resource"
+    # A "stack" rule sees the other resources of its types. A "deployed" one runs after `up`, and sees outputs too.
+    scope: Literal["resource", "stack", "deployed"] = "resource"
     remediates: str | None = None  # what the remediation writes, and when
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a JSON schema for each
     always_advisory: bool = False

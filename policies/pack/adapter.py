@@ -11,10 +11,11 @@ from pulumi_policy import (
     ResourceValidationArgs,
     ResourceValidationPolicy,
     StackValidationArgs,
+    StackValidationPolicy,
 )
 from pulumi_policy.proxy import UNKNOWN_STRING_VALUE, UnknownValueError
 
-from ..model import Context, Finding, Resource, Rule
+from ..model import Context, Finding, Resource, Rule, Stack
 from ..rules import RULES
 from ..runner.evaluate import evaluate, isolated, remediate
 from ..runner.messages import describe_all
@@ -58,11 +59,18 @@ def _resource_policy(rule: Rule) -> Policy:
 
 def _stack_policy(rule: Rule) -> Policy:
     def check(stack: list[Resource], args: StackValidationArgs, report: Report) -> None:
+        context = Context(args.get_config(), Stack(stack))
         for resource in stack:
-            if findings := evaluate(rule, resource, Context(args.get_config()), pulumi.log.warn):
+            if findings := evaluate(rule, resource, context, pulumi.log.warn):
                 report(describe_all(findings), resource.urn)
 
-    return DeployedPolicy(rule.types, check, **_about(rule))
+    def validate(args: StackValidationArgs, report: Report) -> None:
+        with isolated(rule.name, "the stack", pulumi.log.warn):
+            check([to_resource(each) for each in args.resources if each.resource_type in rule.types], args, report)
+
+    if rule.scope == "deployed":
+        return DeployedPolicy(rule.types, check, **_about(rule))
+    return StackValidationPolicy(validate=validate, **_about(rule))
 
 
 def _about(rule: Rule) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from ..provider.versions import provider_version
 
 def to_resource(args: ResourceValidationArgs | PolicyResource) -> Resource:
     provider = args.provider
+    sources = args.property_dependencies if isinstance(args, PolicyResource) else {}
     return Resource(
         type=args.resource_type,
         name=args.name,
@@ -20,6 +21,7 @@ def to_resource(args: ResourceValidationArgs | PolicyResource) -> Resource:
         inputs=_plain(args.props),
         ignore_changes=tuple(args.opts.ignore_changes),
         provider_version=provider_version(_member(provider.props, "version"), provider.urn) if provider else None,
+        dependencies={name: tuple(source.urn for source in resources) for name, resources in sources.items()},
     )
 
 

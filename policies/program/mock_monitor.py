@@ -67,6 +67,7 @@ class PolicyMonitor(MockMonitor):
             inputs=inputs,
             ignore_changes=tuple(request.ignoreChanges),
             provider_version=provider_version(stated, ""),
+            dependencies={name: tuple(sources.urns) for name, sources in request.propertyDependencies.items()},
         )
         findings = simulate([resource], self._settings, warnings.warn) if self._block else []
         if blocking := [found for found in findings if found.level == "mandatory"]:

@@ -9,8 +9,13 @@ from . import (
     env_value_missing,
     firelens_user,
     health_check_defaults,
+    ignore_changes,
     port_mappings,
     read_back,
+    registration_errors,
+    service_autoscaling,
+    service_external_deploys,
+    service_revision,
     task_size_units,
     unknown_fields,
 )
@@ -28,6 +33,11 @@ RULES = (
     port_mappings.RULE,
     task_size_units.RULE,
     read_back.RULE,
+    service_revision.RULE,
+    service_external_deploys.RULE,
+    service_autoscaling.RULE,
+    ignore_changes.RULE,
+    registration_errors.RULE,
 )
 
 TYPES = frozenset(type_ for rule in RULES for type_ in rule.types)

@@ -5,6 +5,7 @@ from ..ecs.shapes import shape_at
 from ..model import Context, Finding, Opaque, Resource, Rule, listed
 from ..provider.definition import faulty_paths, proper_case
 from ..provider.versions import USES_SDK_V2
+from .awsx import upgrade_to
 from .common import API_REFERENCE, example, sample_task
 
 _PROVIDER_REFUSES = "The provider cannot read this, so the deployment fails"
@@ -52,7 +53,7 @@ def _wrong_type(task: Resource, violation: Violation) -> Finding:
     if found is int and shape.kind == "integer":
         return node.finding(f"{node} is too large for the provider's integers", _PROVIDER_REFUSES, "correct the number")
     if found is type(None):
-        upgrade = f", or upgrade to {USES_SDK_V2.first} or later" if len(violation.path) > 1 else ""
+        upgrade = f", or {upgrade_to(USES_SDK_V2.first, task)}" if len(violation.path) > 1 else ""
         fix = f"leave the entry out{upgrade}"
     elif (item := shape.item or shape).fields:
         fix += f"{' of objects' if shape.item else ''} with fields such as {listed(list(item.fields)[:2])}"

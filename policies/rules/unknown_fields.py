@@ -6,6 +6,7 @@ from ..model.text import closest
 from ..provider.decode import DroppedKey
 from ..provider.definition import faulty_paths
 from ..provider.versions import KNOWS_FIELD, NEVER
+from .awsx import upgrade_to
 from .common import API_REFERENCE, example, sample_task
 
 _IGNORED = "The provider drops it silently, so it has no effect"
@@ -62,7 +63,7 @@ def _dropped_key(task: Resource, dropped: DroppedKey, *, suggest: bool) -> Findi
                 "Those builds drop it silently",
                 "check that ECS stored it, and upgrade pulumi-aws if not",
             )
-        return node.finding(f"{node} is newer than {task.provider_version}", _IGNORED, f"upgrade to {first} or later")
+        return node.finding(f"{node} is newer than {task.provider_version}", _IGNORED, upgrade_to(first, task))
     fix = _suggestion(dropped) if suggest else None
     return node.finding(f"{node} is not a field that ECS has there", _IGNORED, fix or "remove it")
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from ..model import Context, Finding, Resource, Rule, printable
+from ..rules.awsx import in_terms_of_component
 from .edits import apply_edits
 
 Warn = Callable[[str], None]
@@ -26,7 +27,8 @@ def evaluate(rule: Rule, resource: Resource, context: Context, warn: Warn) -> li
     if resource.type in rule.types:
         with isolated(rule.name, resource.name, warn):
             findings = rule.check(resource, context)
-            return [found for found in findings if not (rule.silent_when_ignored and resource.ignores(found.input))]
+            kept = [found for found in findings if not (rule.silent_when_ignored and resource.ignores(found.input))]
+            return kept if rule.always_advisory else in_terms_of_component(resource, kept)
     return []
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..model import Context, Finding, Level, Resource, Rule
+from ..model import Context, Finding, Level, Resource, Rule, Stack
 from .config import Setting
 from .evaluate import Warn, evaluate, is_remediable, remediate
 from .messages import summarise
@@ -57,13 +57,13 @@ def remediated(resource: Resource, settings: Sequence[Setting], warn: Warn) -> R
 
 def validate(stack: Sequence[Resource], settings: Sequence[Setting], warn: Warn) -> Iterator[Result]:
     """One result for each rule that fires on a resource."""
+    whole = Stack(stack)
+    enabled = [(setting, Context(setting.options, whole)) for setting in settings if setting.level != "disabled"]
     for resource in stack:
-        for setting in settings:
-            if setting.level == "disabled":
-                continue
+        for setting, context in enabled:
             # What the next run sends is remediated, even if the state holds the inputs as the program gave them.
             seen = remediated(resource, settings, warn) if setting.rule.scope == "deployed" else resource
-            if findings := evaluate(setting.rule, seen, Context(setting.options), warn):
+            if findings := evaluate(setting.rule, seen, context, warn):
                 yield Result(setting.rule, setting.level, resource, findings)
 
 

@@ -1,0 +1,67 @@
+"""What `RegisterTaskDefinition` refuses. Each subject has its own file, which quotes or cites its evidence."""
+
+from collections.abc import Iterator
+
+from ...model import Context, Finding, Resource, Rule
+from ..common import example, sample_task
+from . import (
+    dependencies,
+    execution_role,
+    fargate,
+    firelens,
+    limits,
+    log_drivers,
+    names,
+    networking,
+    ports,
+    references,
+    secret_names,
+    sizes,
+)
+
+_SUBJECTS = (
+    names,
+    limits,
+    dependencies,
+    references,
+    ports,
+    networking,
+    sizes,
+    fargate,
+    log_drivers,
+    firelens,
+    secret_names,
+    execution_role,
+)
+
+
+def check(task: Resource, _: Context) -> Iterator[Finding]:
+    for subject in _SUBJECTS:
+        yield from subject.check(task)
+
+
+RULE = Rule(
+    name="registration-errors",
+    description="ECS should be able to register the task definition.",
+    level="advisory",
+    check=check,
+    why="""These mistakes pass a preview and fail in the middle of `pulumi up`: character sets and repeated names;
+    counts, health check ranges and the 64 KiB limit; dependencies and their cycles; references to volumes and
+    containers; ports and DNS settings by network mode; CPU and memory; Fargate's sizes and exclusions; `awslogs`
+    options; FireLens; secrets; and a missing execution role. An input that is not known yet counts as present, and a
+    check is skipped if a file does not hold its input. AWS relaxes limits over time, so think twice before making this
+    policy mandatory.""",
+    fix="Correct the field that the finding names.",
+    evidence=(
+        "https://github.com/radkawar/stackd",
+        "https://github.com/badmintoncryer/cdk-preflight",
+        "klothoplatform/klotho#892",
+        "dagster-io/dagster#11622",
+        "boto/boto3#2436",
+        "aws/amazon-ecs-cli#463",
+    ),
+    example=example(
+        sample_task({"portMappings": [{"containerPort": 80, "hostPort": 8080}]}, networkMode="awsvpc"),
+        sample_task({"portMappings": [{"containerPort": 80}]}, networkMode="awsvpc"),
+    ),
+)

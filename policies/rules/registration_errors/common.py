@@ -1,0 +1,46 @@
+"""Questions that several subjects ask. An unknown value answers no to each of them."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+
+from ...model import Finding, Node, Resource
+
+
+def refused(node: Node, problem: str, fix: str) -> Finding:
+    return node.finding(problem, "ECS refuses to register this, so `pulumi up` fails", fix)
+
+
+def is_set(node: Node) -> bool:
+    return bool(node.value) and node.known
+
+
+def is_unset(node: Node) -> bool:
+    """The provider does not send a task's input if it is an empty string."""
+    return node.absent or node.value == ""
+
+
+def on_fargate(task: Resource) -> bool:
+    return any(entry.text == "FARGATE" for entry in task["requiresCompatibilities"])
+
+
+def is_whole(container: Node) -> bool:
+    """`container-schema` reports a fragment without a name or an image. What else it lacks is no news."""
+    return container["name"].known and container["image"].known
+
+
+def names_in(entries: Node) -> set[str | None] | None:
+    """None unless every name can be read, since only then is it certain that a name is missing."""
+    names = {entry["name"].text for entry in entries}
+    return names if (entries.absent or isinstance(entries.value, (list, tuple))) and None not in names else None
+
+
+def repeats(nodes: Iterable[Node], key: Callable[[Node], Hashable]) -> Iterator[Node]:
+    """Each node whose key an earlier one has. A key of None is no key."""
+    seen = set()
+    for node in nodes:
+        if (value := key(node)) in seen and value is not None:
+            yield node
+        seen.add(value)
+
+
+def name_of(entry: Node) -> str | None:
+    return entry["name"].text or None

@@ -1,0 +1,75 @@
+"""What Fargate requires and excludes. The exclusions are mostly from badmintoncryer/cdk-preflight."""
+
+from collections.abc import Iterator, Sequence
+
+from ...model import Finding, Node, Resource, listed
+from .common import is_set, is_unset, on_fargate, refused
+from .sizes import task_size
+
+_GIB = 1024
+_MEMORY_BY_CPU: dict[int, Sequence[int]] = {
+    256: (512, _GIB, 2 * _GIB),
+    512: range(_GIB, 4 * _GIB + 1, _GIB),
+    1024: range(2 * _GIB, 8 * _GIB + 1, _GIB),
+    2048: range(4 * _GIB, 16 * _GIB + 1, _GIB),
+    4096: range(8 * _GIB, 30 * _GIB + 1, _GIB),
+    8192: range(16 * _GIB, 60 * _GIB + 1, 4 * _GIB),
+    16384: range(32 * _GIB, 120 * _GIB + 1, 8 * _GIB),
+    32768: (60 * _GIB, 120 * _GIB, 244 * _GIB),  # pulumi/pulumi-awsx#2053
+}
+_MAX_STOP_TIMEOUT = 120
+
+
+def check(task: Resource) -> Iterator[Finding]:
+    if not on_fargate(task):
+        return
+    mode = task["networkMode"]
+    if is_unset(mode) or (mode.known and mode.text != "awsvpc"):
+        yield refused(mode, "Fargate needs the network mode `awsvpc`", f"set `{mode}` to `awsvpc`")
+    yield from _size(task)
+    for node, what in _excluded(task):
+        yield refused(node, f"Fargate does not support {what or node}", "remove it, or run the task on EC2")
+    for container in task.containers:
+        timeout = container["stopTimeout"]
+        if (timeout.number or 0) > _MAX_STOP_TIMEOUT:
+            yield refused(timeout, f"{timeout} is {timeout.number}", f"on Fargate, write at most {_MAX_STOP_TIMEOUT}")
+
+
+def _size(task: Resource) -> Iterator[Finding]:
+    if missing := [name for name in ("cpu", "memory") if is_unset(task[name])]:
+        yield refused(task[missing[0]], f"Fargate needs the task's {listed(missing)}", f"set {listed(missing)}")
+    cpu, memory = task_size(task, "cpu"), task_size(task, "memory")
+    if cpu is None or cpu > max(_MEMORY_BY_CPU):  # a larger size may be newer than this table
+        return
+    allowed = _MEMORY_BY_CPU.get(cpu)
+    if allowed is None:
+        yield refused(task["cpu"], f"Fargate has no size with `cpu` {cpu}", f"write {_choices(list(_MEMORY_BY_CPU))}")
+    elif memory is not None and memory not in allowed:
+        problem = f"Fargate has no size with `cpu` {cpu} and `memory` {memory}"
+        yield refused(task["memory"], problem, f"with this `cpu`, write a `memory` of {_choices(allowed)}")
+
+
+def _choices(sizes: Sequence[int]) -> str:
+    if isinstance(sizes, range):
+        return f"`{sizes[0]}` to `{sizes[-1]}`, in steps of {sizes.step}"
+    return listed(map(str, sizes), "or")
+
+
+def _excluded(task: Resource) -> Iterator[tuple[Node, str | None]]:
+    """Each setting that Fargate refuses, with words for it if its path does not say enough."""
+    nodes = [task["ipcMode"], task["placementConstraints"]]
+    for volume in task["volumes"]:
+        nodes += [volume["hostPath"], volume["dockerVolumeConfiguration"]]
+    if task["pidMode"].text == "host":
+        yield task["pidMode"], "the `pidMode` `host`"
+    for container in task.containers:
+        linux = container["linuxParameters"]
+        nodes += [container["privileged"], container["dockerSecurityOptions"]]
+        nodes += [linux["devices"], linux["sharedMemorySize"], linux["maxSwap"]]
+        for added in linux["capabilities"]["add"]:
+            if added.text and added.text != "SYS_PTRACE":
+                yield added, f"{added}: only `SYS_PTRACE` can be added"
+        for requirement in container["resourceRequirements"]:
+            if requirement["type"].text == "GPU":
+                yield requirement, f"the GPU in {requirement}"
+    yield from ((node, None) for node in nodes if is_set(node))

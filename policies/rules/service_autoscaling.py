@@ -1,0 +1,68 @@
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ..model import SCALING_TARGET, SERVICE, Context, Example, Finding, Node, Resource, Rule, Stack, printable
+from .awsx import how_to_ignore
+from .common import sample
+
+
+def check(service: Resource, context: Context) -> Iterator[Finding]:
+    if service.type == SERVICE and (target := _target_of(service, context.stack)):
+        count = service["desiredCount"]
+        yield count.finding(
+            f'the target "{printable(target.name)}" scales this service, but Pulumi still manages `{count}`',
+            "After a refresh, `pulumi up` resets the number of tasks"
+            + (" to 0, since the program leaves it out" if count.absent else ""),
+            how_to_ignore(service, "desiredCount"),
+        )
+
+
+def _target_of(service: Resource, stack: Stack) -> Resource | None:
+    targets, own_id = _targets(stack), _resource_id(service)
+    if own_id in targets:
+        return targets[own_id][0]
+    # In a first preview the ids are not known yet. A target whose id is built from this service is for this service.
+    built_from_it = targets.get(service.urn, ())
+    return next((target for target in built_from_it if not (own_id and _stored(target, "resourceId").known)), None)
+
+
+@lru_cache(maxsize=1)
+def _targets(stack: Stack) -> dict[str | None, list[Resource]]:
+    """By their `resourceId`, and by the URN of each resource that it is built from."""
+    targets: dict[str | None, list[Resource]] = defaultdict(list)
+    for target in stack.resources:
+        if target.type == SCALING_TARGET and target["serviceNamespace"].text in ("ecs", None):
+            for key in filter(None, (_stored(target, "resourceId").text, *target.dependencies.get("resourceId", ()))):
+                targets[key].append(target)
+    return dict(targets)
+
+
+def _resource_id(service: Resource) -> str | None:
+    name, cluster = _stored(service, "name").text, _stored(service, "cluster")
+    cluster_name = "default" if cluster.absent else cluster.text
+    return f"service/{cluster_name.rpartition('/')[2]}/{name}" if name and cluster_name else None  # a name or an ARN
+
+
+def _stored(resource: Resource, name: str) -> Node:
+    """A generated name, or one that was secret as an input, may be readable only among the outputs."""
+    output = Node((resource.outputs or {}).get(name), (name,))
+    return output if output.text else resource[name]
+
+
+_SERVICE = {"name": "api", "cluster": "shop", "taskDefinition": "api:1", "desiredCount": 2}
+_TARGET = sample(SCALING_TARGET, {"serviceNamespace": "ecs", "resourceId": "service/shop/api"})
+
+RULE = Rule(
+    name="service-autoscaling",
+    description="Pulumi should leave the task count of an autoscaled service alone.",
+    level="advisory",
+    scope="stack",
+    types=frozenset({SERVICE, SCALING_TARGET}),
+    check=check,
+    why="""This stack policy matches each service with the Application Auto Scaling targets of the same stack. After a
+    refresh, Pulumi sets the count back to `desiredCount`. Leaving that out is no cure, since it then means 0.""",
+    fix="Ignore changes to `desiredCount`. On an awsx service, set that through `transforms`.",
+    evidence=("https://github.com/hashicorp/terraform-provider-aws/blob/main/internal/service/ecs/service.go",),
+    example=Example((sample(SERVICE, _SERVICE), _TARGET), (sample(SERVICE, _SERVICE, "desiredCount"), _TARGET)),
+)

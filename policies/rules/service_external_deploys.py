@@ -1,0 +1,70 @@
+from collections.abc import Iterator
+
+from ..model import SERVICE, Context, Finding, Resource, Rule, listed
+from .awsx import how_to_ignore
+from .common import example, sample
+
+_DEPLOYED_INPUTS = ("taskDefinition", "loadBalancers")
+
+
+def check(service: Resource, _: Context) -> Iterator[Finding]:
+    controller = service["deploymentController"]["type"].text
+    if controller == "CODE_DEPLOY":
+        yield from _code_deploy(service)
+    elif controller == "EXTERNAL":
+        yield from _external(service)
+
+
+def _code_deploy(service: Resource) -> Iterator[Finding]:
+    if watched := [name for name in _DEPLOYED_INPUTS if not _ignores_deployments(service, name)]:
+        yield service[watched[0]].finding(
+            f"CodeDeploy deploys this service, but Pulumi still manages {listed(watched)}",
+            "After a refresh Pulumi tries to undo each blue/green deployment, and ECS refuses",
+            how_to_ignore(service, *watched),
+        )
+    platform = service["platformVersion"]
+    if platform.text == "LATEST":
+        yield platform.finding(
+            f"`{platform}` is `LATEST`, and CodeDeploy deploys this service",
+            "ECS reads it back as a number, so Pulumi keeps trying to change it",
+            f"write a version such as `1.4.0`, or {how_to_ignore(service, 'platformVersion')}",
+        )
+
+
+def _ignores_deployments(service: Resource, name: str) -> bool:
+    """Of a load balancer, a deployment changes only the target group."""
+    indexes = [int(entry.path[-1]) for entry in service[name]] or [0]
+    return all(service.ignores(name, index, "targetGroupArn") for index in indexes)
+
+
+def _external(service: Resource) -> Iterator[Finding]:
+    given = [
+        name for name in _DEPLOYED_INPUTS if service[name].known and service[name].value and not service.ignores(name)
+    ]
+    if given:
+        yield service[given[0]].finding(
+            f"an external controller deploys this service, but the program sets {listed(given)}",
+            "Under that controller only task sets have those, so Pulumi and ECS never agree",
+            f"move {listed(given)} to an `aws.ecs.TaskSet`, or {how_to_ignore(service, *given)}",
+        )
+
+
+_BLUE_GREEN = {
+    "deploymentController": {"type": "CODE_DEPLOY"},
+    "taskDefinition": "api:1",
+    "loadBalancers": [{"targetGroupArn": "arn:blue", "containerName": "web", "containerPort": 80}],
+}
+
+RULE = Rule(
+    name="service-external-deploys",
+    description="Pulumi should leave alone what CodeDeploy or an external controller deploys.",
+    level="advisory",
+    types=frozenset({SERVICE}),
+    check=check,
+    why="""Each blue/green deployment by CodeDeploy changes the service's task definition and target group. Pulumi tries
+    to put them back, and ECS refuses the update. Under CodeDeploy, `platformVersion: LATEST` reads back as a number.
+    Under the `EXTERNAL` controller, the task definition and load balancers belong to task sets.""",
+    fix="Ignore changes to `taskDefinition` and `loadBalancers`. On an awsx service, set that through `transforms`.",
+    evidence=("pulumi/pulumi-aws#3821", "pulumi/pulumi-aws#1096", "aws/containers-roadmap#2840"),
+    example=example(sample(SERVICE, _BLUE_GREEN), sample(SERVICE, _BLUE_GREEN, *_DEPLOYED_INPUTS)),
+)
