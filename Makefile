@@ -5,7 +5,7 @@ else
 DEV := .tools/venv/bin/python
 endif
 
-.PHONY: demo test lint generate setup
+.PHONY: demo test lint generate typescript setup
 
 demo: setup
 	@$(DEV) -m scripts.demo
@@ -21,6 +21,9 @@ lint: setup
 generate: setup
 	$(DEV) -m scripts.generate_schema
 	$(DEV) -m scripts.generate_docs
+
+typescript: setup
+	$(DEV) -m scripts.check_typescript
 
 setup:
 	@$(PYTHON) -m scripts.bootstrap

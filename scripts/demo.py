@@ -12,13 +12,9 @@ from standin.tools import ROOT
 FAULTS = {"env-value-missing", "env-name-duplicate", "health-check-defaults"}
 
 
-def load(stack: Stack, example: str) -> None:
-    stack.write_program((ROOT / "examples" / example / "__main__.py").read_text(encoding="utf-8"))
-
-
 def preview(stack: Stack, title: str, example: str) -> Run:
     print(f"\n=== {title}: examples/{example}\n\n$ pulumi preview --policy-pack ecs-diff-guard", flush=True)
-    load(stack, example)
+    stack.load_example(example)
     run = stack.preview()
     print(tidy(run.display, stack), flush=True)
     return run
@@ -36,7 +32,7 @@ def expect(outcome: bool, description: str) -> None:
 
 def explain_noisy_diff(stack: Stack) -> None:
     print("=== 3. A stack deployed without the pack, and left unchanged: examples/noisy\n", flush=True)
-    load(stack, "noisy")
+    stack.load_example("noisy")
     expect(stack.up(pack=None).exit_code == 0, "the deployment should succeed")
     print("$ pulumi preview --json | ecs-diff-guard explain -", flush=True)
     command = [sys.executable, "-m", "policies", "explain", "-"]

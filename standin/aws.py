@@ -1,7 +1,8 @@
 """A stand-in for the pulumi-resource-aws plugin. It listens on loopback and calls nothing.
 
-STANDIN_FOLDER    where it logs each Create and Update
-STANDIN_ECS_ADDS  a JSON object that this ECS adds to every container, beyond what the real one is known to add
+STANDIN_FOLDER        where it keeps revisions, and logs each Create and Update
+STANDIN_ECS_ADDS      a JSON object that this ECS adds to every container, beyond what the real one is known to add
+STANDIN_LOOKUP_ERROR  an error that every lookup fails with
 """
 
 import json
@@ -16,16 +17,16 @@ import grpc
 from google.protobuf import empty_pb2, json_format, struct_pb2
 from pulumi.runtime.proto import plugin_pb2, provider_pb2, provider_pb2_grpc
 
+from .account import ARN, Account, Values
 from .ecs import stored_container, stored_size
 from .equivalence import equivalent
 
 UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 TASK_DEFINITION = "aws:ecs/taskDefinition:TaskDefinition"
-ARN = "arn:aws:ecs:us-east-1:123456789012:"
+SERVICE = "aws:ecs/service:Service"
+NAMED_AUTOMATICALLY = {SERVICE, "aws:ecs/cluster:Cluster"}
 COMPUTED = {"arn", "revision", "repositoryUrl", "__defaults"}
 UPDATED_IN_PLACE = {"tags", "skipDestroy", "trackLatest"}
-
-Values = dict[str, Any]
 
 
 def to_values(struct: Any) -> Values:
@@ -57,6 +58,7 @@ def stored_task(inputs: Values) -> Values:
 class Provider(provider_pb2_grpc.ResourceProviderServicer):
     def __init__(self, version: str) -> None:
         self.folder = Path(os.environ["STANDIN_FOLDER"])
+        self.account = Account(self.folder)
         self.lock = threading.Lock()
         self.version = tuple(map(int, version.split(".")))
 
@@ -74,7 +76,9 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         return provider_pb2.ConfigureResponse(acceptSecrets=False, supportsPreview=True)
 
     def Check(self, request: Any, context: Any) -> Any:
-        return provider_pb2.CheckResponse(inputs=to_struct({**to_values(request.news), "__defaults": []}))
+        type_, name = type_and_name(request.urn)
+        defaults = {"name": f"{name}-1a2b3c4"} if type_ in NAMED_AUTOMATICALLY else {}
+        return provider_pb2.CheckResponse(inputs=to_struct({**defaults, **to_values(request.news), "__defaults": []}))
 
     def Diff(self, request: Any, context: Any) -> Any:
         """Old outputs against new inputs, as in the real provider."""
@@ -96,23 +100,49 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         type_, name = type_and_name(request.urn)
         outputs = {**inputs, "arn": ARN + name}
         if type_ == TASK_DEFINITION:
-            outputs = {**stored_task(inputs), "arn": f"{ARN}task-definition/{inputs['family']}:1", "revision": 1}
+            outputs = self.account.register(stored_task(inputs))
+        elif type_ == SERVICE:
+            self.account.run(name, inputs.get("taskDefinition", ""))
+        elif type_ == "aws:ecs/cluster:Cluster":
+            outputs["arn"] = f"{ARN}cluster/{inputs['name']}"
         elif type_ == "aws:ecr/repository:Repository":
             outputs["repositoryUrl"] = f"registry.example.com/{name}"
         return provider_pb2.CreateResponse(id=name, properties=to_struct(outputs))
 
     def Update(self, request: Any, context: Any) -> Any:
         olds, news = to_values(request.olds), to_values(request.news)
+        news |= {key: olds[key] for key in request.ignoreChanges if key in olds}
+        type_, name = type_and_name(request.urn)
         if not request.preview:
             self._log("Update", request.urn, news)
-        if type_and_name(request.urn)[0] == TASK_DEFINITION:
+            if type_ == SERVICE:
+                self.account.run(name, news.get("taskDefinition", ""))
+        if type_ == TASK_DEFINITION:
             news = {key: value for key, value in news.items() if key in UPDATED_IN_PLACE}
         return provider_pb2.UpdateResponse(properties=to_struct(olds | news))
 
     def Read(self, request: Any, context: Any) -> Any:
-        return provider_pb2.ReadResponse(id=request.id, properties=request.properties, inputs=request.inputs)
+        state, (type_, name) = to_values(request.properties), type_and_name(request.urn)
+        if type_ == TASK_DEFINITION and state.get("trackLatest"):
+            latest = self.account.active_revisions(state["family"])[-1]
+            state |= {key: value for key, value in latest.items() if key not in UPDATED_IN_PLACE}
+        elif type_ == SERVICE and (running := self.account.running(name)):
+            state["taskDefinition"] = running
+        return provider_pb2.ReadResponse(id=request.id, properties=to_struct(state), inputs=request.inputs)
+
+    def Invoke(self, request: Any, context: Any) -> Any:
+        """The only function that it has is `getTaskDefinition`. The wording of the error is the real provider's."""
+        family = to_values(request.args)["taskDefinition"]
+        revisions, error = self.account.active_revisions(family), os.environ.get("STANDIN_LOOKUP_ERROR")
+        if error or not revisions:
+            reason = error or "couldn't find resource"
+            context.abort(grpc.StatusCode.UNKNOWN, f"reading ECS Task Definition ({family}): {reason}")
+        return provider_pb2.InvokeResponse(**{"return": to_struct(revisions[-1])})
 
     def Delete(self, request: Any, context: Any) -> Any:
+        state = to_values(request.properties)
+        if type_and_name(request.urn)[0] == TASK_DEFINITION and not state.get("skipDestroy"):
+            self.account.deregister(state)
         return empty_pb2.Empty()
 
     def Cancel(self, request: Any, context: Any) -> Any:

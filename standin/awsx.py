@@ -21,8 +21,8 @@ def child(type_: str, name: str, inputs: dict[str, Any], parent: pulumi.Resource
 
 
 def stringify(containers: Any) -> str:
-    """Numbers reach a provider as floats, and JavaScript writes 128.0 as 128."""
-    return json.dumps(json.loads(json.dumps(containers), parse_float=lambda number: int(float(number))))
+    """Numbers reach a provider as floats, and JavaScript writes 128.0 as 128. Keys arrive in no fixed order."""
+    return json.dumps(json.loads(json.dumps(containers), parse_float=lambda number: int(float(number))), sort_keys=True)
 
 
 def task_definition(name: str, args: dict[str, Any], component: pulumi.Resource) -> Any:

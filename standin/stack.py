@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -14,7 +15,10 @@ from typing import Any
 from .tools import ROOT, find_pulumi, offline_environment
 
 # A program that asks for any other version fails, since nothing may be downloaded.
-PLUGINS = [("aws", metadata.version("pulumi-aws")), ("aws", "7.0.0"), ("aws", "6.40.0"), ("awsx", "3.0.0")]
+PLUGINS = [
+    *(("aws", version) for version in (metadata.version("pulumi-aws"), "7.0.0", "6.40.0")),
+    *(("awsx", version) for version in (metadata.version("pulumi-awsx"), "3.0.0")),
+]
 _COLOUR_TAG = re.compile(r"<\{%.*?%\}>")
 
 
@@ -60,6 +64,9 @@ class Stack:
 
     def write_program(self, source: str) -> None:
         (self.project / "__main__.py").write_text(source, encoding="utf-8")
+
+    def load_example(self, name: str) -> None:
+        shutil.copytree(ROOT / "examples" / name, self.project, dirs_exist_ok=True)
 
     def preview(self, *args: str | Path, pack: Path | None = ROOT, config: dict[str, Any] | None = None) -> Run:
         return self._run(["preview", *args], pack, config)

@@ -72,3 +72,11 @@ def test_the_package_and_the_pack_ask_for_the_same_versions():
     project = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
     _, *shared = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
     assert [line for line in shared if f'["{line}"]' not in project] == []
+
+
+def test_each_python_recipe_is_an_excerpt_of_a_program_that_the_tests_run():
+    programs = [path.read_text(encoding="utf-8") for path in (ROOT / "examples").glob("*/__main__.py")]
+    recipes = re.findall(r"(?ms)^```python\n(.*?)^```", (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8"))
+    assert len(recipes) == 5
+    for recipe in recipes:
+        assert any(all(part in program for part in recipe.split("\n\n")) for program in programs), recipe
