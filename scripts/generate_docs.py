@@ -23,7 +23,7 @@ INTRODUCTION = """\
 
 Each policy reports once for each resource, and lists at most 20 findings. Messages hold names and paths, never
 values. A policy that predicts a diff is silent while `ignoreChanges` covers the input that it reads.
-Examples show `containerDefinitions` decoded.
+Every policy takes the option [`exempt`](organization.md#exemptions). Examples show `containerDefinitions` decoded.
 """
 
 
@@ -73,7 +73,7 @@ def default_level(rule: Rule) -> str:
 
 def section(rule: Rule) -> Iterator[str]:
     yield f"## {rule.name}"
-    yield f"{rule.description} Default: **{default_level(rule)}**."
+    yield f"{rule.description} Default: **{default_level(rule)}**. Severity: {rule.severity}."
     yield paragraph(rule.why)
     yield paragraph(f"**Fix.** {rule.fix}")
     if rule.remediates:

@@ -2,6 +2,7 @@
 
 STANDIN_FOLDER        where it keeps revisions, and logs each Create and Update
 STANDIN_ECS_ADDS      a JSON object that this ECS adds to every container, beyond what the real one is known to add
+STANDIN_ECS_ECHOES    if set, this ECS stores any input as it is
 STANDIN_LOOKUP_ERROR  an error that every lookup fails with
 """
 
@@ -45,6 +46,8 @@ def type_and_name(urn: str) -> tuple[str, str]:
 
 
 def stored_task(inputs: Values) -> Values:
+    if os.environ.get("STANDIN_ECS_ECHOES"):
+        return inputs
     added = json.loads(os.environ.get("STANDIN_ECS_ADDS", "{}"))
     sent = json.loads(inputs["containerDefinitions"])
     containers = [added | stored_container(container, inputs.get("networkMode")) for container in sent]

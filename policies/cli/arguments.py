@@ -58,9 +58,9 @@ def build_parser() -> ArgumentParser:
     diff = command("diff", "compare two definition files as the provider does", replaced)
     diff.add_argument("old", metavar="OLD", help="what ECS stored")
     diff.add_argument("new", metavar="NEW", help="what the program sends")
-    for each in (check, explain, diff):
-        _add_options(each, ["text", "json"])
+    _add_options(check, ["text", "json", "github"])
     for each in (explain, diff):
+        _add_options(each, ["text", "json"])
         each.add_argument("--full", action="store_true", help="print the whole definition, with differences marked")
     return parser
 

@@ -3,12 +3,14 @@
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 
 from ..model import TASK_DEFINITION, Finding, Opaque, Resource
 from ..provider.spans import Spans
 from ..provider.versions import NEWEST
 from ..runner.config import Setting
+from ..runner.evaluate import Warn, once
 from ..runner.run import Result, validate
 from .definition_file import DefinitionFile, holds_containers
 from .files import InputError, JsonFile, json_files_in, read_json
@@ -41,6 +43,10 @@ class Audit:
     def checked_tasks(self) -> int:
         return sum(reason is None for _, reason in self.tasks)
 
+    def by_result(self) -> Iterator[list[Located]]:
+        """The findings of one policy on one resource, in turn."""
+        return (list(group) for _, group in groupby(self.findings, key=lambda located: id(located.result)))
+
     @property
     def exit_code(self) -> int:
         if self.errors:
@@ -51,10 +57,10 @@ class Audit:
 
 
 def audit(args: Namespace, settings: Sequence[Setting]) -> Audit:
-    found = Audit()
+    found, warn_once = Audit(), once(warn)
     for argument, named_by_user in _files(args.files):
         try:
-            _audit_file(found, read_json(argument), args, settings, named_by_user=named_by_user)
+            _audit_file(found, read_json(argument), args, settings, warn_once, named_by_user=named_by_user)
         except InputError as error:
             found.errors.append(error)
         except RecursionError:
@@ -73,7 +79,7 @@ def _files(arguments: list[str]) -> Iterator[tuple[str, bool]]:
 
 
 def _audit_file(
-    found: Audit, file: JsonFile, args: Namespace, settings: Sequence[Setting], named_by_user: bool
+    found: Audit, file: JsonFile, args: Namespace, settings: Sequence[Setting], warn: Warn, *, named_by_user: bool
 ) -> None:
     plain = None
     if is_export(file.value):

@@ -1,8 +1,7 @@
-"""The output formats of `check`."""
+"""The text and JSON output of `check`."""
 
 import json
 from collections import Counter
-from itertools import groupby
 from textwrap import indent
 from typing import Any
 
@@ -15,19 +14,19 @@ _COLOURS = {"mandatory": "red", "advisory": "yellow", "remediate": "green"}
 
 
 def print_text(audit: Audit) -> None:
-    for _, group in groupby(audit.findings, key=lambda located: id(located.result)):
-        findings = list(group)
+    for findings in audit.by_result():
         for located in findings[:MAX_LISTED]:
             print(_finding_text(located))
         if len(findings) > MAX_LISTED:
             print(f"... and {len(findings) - MAX_LISTED} more from {findings[0].result.rule.name}.\n")
-    print_summary(audit)
-
-
-def print_summary(audit: Audit) -> None:
     for task, reason in audit.tasks:
         if reason:
             print(f"{title(task)}: {paint('not checked', 'yellow')}: {sentence(reason)}")
+    print_counts(audit)
+    _print_errors(audit)
+
+
+def print_counts(audit: Audit) -> None:
     checked = [counted(audit.checked_tasks, "task definition")]
     if audit.other_resources:
         checked.append(counted(audit.other_resources, "other resource"))
@@ -37,7 +36,15 @@ def print_summary(audit: Audit) -> None:
         print(f"Checked {' and '.join(checked)}: {tally or 'no findings'}.")
     if audit.other_files:
         print(f"Passed over {counted(audit.other_files, 'JSON file')} without a task definition.")
-    _print_errors(audit)
+
+
+def complain_if_nothing_was_checked(audit: Audit) -> None:
+    if audit.exit_code == 2 and not audit.errors:
+        complain("nothing could be checked." if audit.tasks else "found no ECS task definition or service to check.")
+
+
+def finding_body(located: Located) -> str:
+    return describe(located.finding) + (f"\n  Value: {printable(located.value, 400)}" if located.value else "")
 
 
 def print_json(audit: Audit) -> None:
@@ -52,10 +59,7 @@ def _finding_text(located: Located) -> str:
     place = printable(located.file, NAME_LIMIT)
     place += ":{}:{}".format(*located.position) if located.position else f": {title(located.result.resource)}"
     level = paint(f"[{located.level}]", _COLOURS[located.level])
-    body = describe(located.finding)
-    if located.value:
-        body += f"\n  Value: {printable(located.value, 400)}"
-    return f"{paint(place, 'bold')}: {level} {located.result.rule.name}\n{indent(body, '  ')}\n"
+    return f"{paint(place, 'bold')}: {level} {located.result.rule.name}\n{indent(finding_body(located), '  ')}\n"
 
 
 def _finding_json(located: Located) -> dict[str, Any]:
@@ -67,5 +71,4 @@ def _finding_json(located: Located) -> dict[str, Any]:
 def _print_errors(audit: Audit) -> None:
     for error in audit.errors:
         complain(error_text(error))
-    if audit.exit_code == 2 and not audit.errors:
-        complain("nothing could be checked." if audit.tasks else "found no ECS task definition or service to check.")
+    complain_if_nothing_was_checked(audit)

@@ -11,7 +11,7 @@ from ..model.values import is_readable
 from ..provider.compare_inputs import REPLACING_INPUTS
 from ..provider.difference import Difference, Named, NamedPath, by_name
 from ..runner.config import Setting
-from ..runner.evaluate import evaluate
+from ..runner.evaluate import evaluate, once
 from ..runner.run import remediated
 from .state import Step
 from .terminal import warn, why_not_checked
@@ -19,6 +19,7 @@ from .terminal import warn, why_not_checked
 Origin = Literal["perpetual", "edit", "drift"]
 _HASHED_FAMILY = re.compile(r"(.*)-[0-9a-f]{8}")
 _NOT_REPLACED = {"create": "will be created", "delete": "will be deleted"}
+_warn_once = once(warn)
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def explain_pair(old: Resource, new: Resource, settings: Sequence[Setting], orig
 
 
 def explain_deployed(task: Resource, settings: Sequence[Setting]) -> Explanation:
-    explanation = explain_pair(as_stored(task), remediated(task, settings, warn), settings, "perpetual")
+    explanation = explain_pair(as_stored(task), remediated(task, settings, _warn_once), settings, "perpetual")
     if task.ignores("containerDefinitions"):
         explanation.notes.append("`ignoreChanges` covers containerDefinitions, so no difference in them counts")
     return explanation

@@ -12,7 +12,10 @@ from .check import audit
 from .explain import diff, explain
 from .explain_output import print_report
 from .files import InputError, read_json
+from .github_output import print_annotations
 from .terminal import complain, error_text
+
+_CHECK_FORMATS = {"text": check_output.print_text, "json": check_output.print_json, "github": print_annotations}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -41,7 +44,7 @@ def _run(args: Namespace) -> int:
     if args.command != "check":
         return print_report((explain if args.command == "explain" else diff)(args, settings), args)
     found = audit(args, settings)
-    {"text": check_output.print_text, "json": check_output.print_json}[args.format](found)
+    _CHECK_FORMATS[args.format](found)
     return found.exit_code
 
 

@@ -35,7 +35,9 @@ class Example:
 class Rule:
     name: str
     description: str  # Pulumi prints it above each violation
-    level: Level
+    title: str
+    level: Level  # how sure the rule is
+    severity: Literal["low", "medium", "high"]  # how much it costs when it is right
     check: Callable[[Resource, Context], Iterable[Finding]]
     why: str
     fix: str

@@ -3,22 +3,24 @@
 from collections.abc import Callable
 from typing import Any
 
-import pulumi
 from pulumi_policy import (
     EnforcementLevel,
     Policy,
     PolicyConfigSchema,
     ResourceValidationArgs,
     ResourceValidationPolicy,
+    Severity,
     StackValidationArgs,
     StackValidationPolicy,
 )
 from pulumi_policy.proxy import UNKNOWN_STRING_VALUE, UnknownValueError
 
-from ..model import Context, Finding, Resource, Rule, Stack
+from ..model import SERVICE, Context, Finding, Resource, Rule, Stack
 from ..rules import RULES
+from ..runner.config import option_schemas
 from ..runner.evaluate import evaluate, isolated, remediate
 from ..runner.messages import describe_all
+from .notices import warn, warn_of_unknown_options
 from .resources import to_resource
 from .stack_policy import DeployedPolicy
 
@@ -33,9 +35,10 @@ def all_policies() -> list[Policy]:
 def _resource_policy(rule: Rule) -> Policy:
     def validate(args: ResourceValidationArgs, report: Report) -> None:
         findings: list[Finding] = []
-        if args.resource_type in rule.types:
-            with isolated(rule.name, args.name, pulumi.log.warn):
-                findings = evaluate(rule, to_resource(args), Context(args.get_config()), pulumi.log.warn)
+        with isolated(rule.name, args.name, warn):
+            warn_of_unknown_options(rule, args.get_config())
+            if args.resource_type in rule.types:
+                findings = evaluate(rule, to_resource(args), Context(args.get_config()), warn)
         if findings and rule.always_advisory:
             raise _advisory(describe_all(findings))
         if findings:
@@ -43,9 +46,9 @@ def _resource_policy(rule: Rule) -> Policy:
 
     def remediation(args: Any) -> Any:
         if args.resource_type in rule.types:
-            with isolated(rule.name, args.name, pulumi.log.warn):
+            with isolated(rule.name, args.name, warn):
                 resource = to_resource(args)
-                mended = remediate(rule, resource, Context(args.get_config()), pulumi.log.warn)
+                mended = remediate(rule, resource, Context(args.get_config()), warn)
                 if mended is not resource:
                     # In place: a copy of the props would write every secret in them to the state as plain text.
                     args.props["containerDefinitions"] = mended.inputs["containerDefinitions"]
@@ -61,15 +64,16 @@ def _stack_policy(rule: Rule) -> Policy:
     def check(stack: list[Resource], args: StackValidationArgs, report: Report) -> None:
         context = Context(args.get_config(), Stack(stack))
         for resource in stack:
-            if findings := evaluate(rule, resource, context, pulumi.log.warn):
+            if findings := evaluate(rule, resource, context, warn):
                 report(describe_all(findings), resource.urn)
 
     def validate(args: StackValidationArgs, report: Report) -> None:
-        with isolated(rule.name, "the stack", pulumi.log.warn):
+        with isolated(rule.name, "the stack", warn):
+            warn_of_unknown_options(rule, args.get_config())
             check([to_resource(each) for each in args.resources if each.resource_type in rule.types], args, report)
 
     if rule.scope == "deployed":
-        return DeployedPolicy(rule.types, check, **_about(rule))
+        return DeployedPolicy(rule, check, **_about(rule))
     return StackValidationPolicy(validate=validate, **_about(rule))
 
 
@@ -78,7 +82,11 @@ def _about(rule: Rule) -> dict[str, Any]:
         "name": rule.name,
         "description": rule.description,
         "enforcement_level": EnforcementLevel(rule.level),
-        "config_schema": PolicyConfigSchema({name: dict(schema) for name, schema in rule.options.items()}),
+        "config_schema": PolicyConfigSchema(option_schemas(rule)),
+        "display_name": rule.title,
+        "severity": Severity(rule.severity),
+        "remediation_steps": " ".join(rule.fix.split()),
+        "tags": ["ecs", "service" if SERVICE in rule.types else "task-definition"],
     }
 
 

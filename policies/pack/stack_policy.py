@@ -7,8 +7,9 @@ from typing import Any
 import pulumi
 from pulumi_policy import Policy, ResourceValidationPolicy, StackValidationArgs, StackValidationPolicy
 
-from ..model import Opaque, Resource
+from ..model import Opaque, Resource, Rule
 from ..runner.evaluate import isolated
+from .notices import warn, warn_of_unknown_options
 from .resources import to_resource
 
 
@@ -18,9 +19,9 @@ class DeployedPolicy(ResourceValidationPolicy, StackValidationPolicy):
     It cannot borrow them from the other policies, which may all be disabled.
     """
 
-    def __init__(self, types: frozenset[str], check: Callable[[list[Resource], Any, Any], None], **about: Any) -> None:
+    def __init__(self, rule: Rule, check: Callable[[list[Resource], Any, Any], None], **about: Any) -> None:
         Policy.__init__(self, **about)
-        self._types = types
+        self._rule = rule
         self._check = check
         self._sent: dict[str, Mapping[str, Any]] = {}
 
@@ -31,12 +32,13 @@ class DeployedPolicy(ResourceValidationPolicy, StackValidationPolicy):
         return False
 
     def validate(self, args: Any, report_violation: Any) -> None:
-        if pulumi.runtime.is_dry_run():  # outputs may be planned rather than stored
-            return
-        with isolated(self.name, "the stack", pulumi.log.warn):
+        with isolated(self.name, "the stack", warn):
+            warn_of_unknown_options(self._rule, args.get_config())
+            if pulumi.runtime.is_dry_run():  # outputs may be planned rather than stored
+                return
             if isinstance(args, StackValidationArgs):
                 self._check(self._deployed(args), args, report_violation)
-            elif args.resource_type in self._types:
+            elif args.resource_type in self._rule.types:
                 self._sent[args.urn] = to_resource(args).inputs
 
     def _deployed(self, args: StackValidationArgs) -> list[Resource]:

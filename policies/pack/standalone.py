@@ -9,4 +9,4 @@ from .gate import install_gate
 
 def serve() -> None:
     install_gate(TYPES)
-    PolicyPack("ecs-diff-guard", all_policies())
+    PolicyPack("ecs-diff-guard", all_policies(), display_name="ECS diff guard", provider="aws", tags=["ecs"])

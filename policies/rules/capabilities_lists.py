@@ -34,7 +34,9 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
 RULE = Rule(
     name="capabilities-lists",
     description="Linux capabilities need both an add list and a drop list.",
+    title="Capabilities state both lists",
     level="mandatory",
+    severity="high",
     check=check,
     why="""Since 2024, ECS adds `"add": []` to the usual `"drop": ["ALL"]`; the reverse is inferred. The provider
     forgives an empty list on the container itself, but not a nested one. pulumi-aws 6.48.0 to 6.49.1 do forgive it, and

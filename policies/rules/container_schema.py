@@ -86,7 +86,9 @@ def _impossible(task: Resource, violation: Violation) -> Finding:
 RULE = Rule(
     name="container-schema",
     description="Container definitions must be valid for the AWS provider and for ECS.",
+    title="Valid container definitions",
     level="mandatory",
+    severity="high",
     check=check,
     silent_when_ignored=False,
     why="""Flags text that the provider cannot read, a wrong type (it never coerces one), a missing required field, an

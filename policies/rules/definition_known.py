@@ -23,7 +23,9 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
 RULE = Rule(
     name="definition-known",
     description="Container definitions that are unknown or hidden cannot be checked yet.",
+    title="Container definitions are known",
     level="advisory",
+    severity="low",
     always_advisory=True,
     check=check,
     silent_when_ignored=False,

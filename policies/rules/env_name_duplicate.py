@@ -35,7 +35,9 @@ def _repeats(entries: list[Node]) -> Iterator[Finding]:
 RULE = Rule(
     name="env-name-duplicate",
     description="Environment variable names must be unique within a container.",
+    title="Environment names are unique",
     level="mandatory",
+    severity="high",
     check=check,
     why="""ECS stores one entry for each name, even when the values agree, and the provider counts the lost entry as a
     change. Names are case-sensitive. The usual source is two lists joined together.""",

@@ -20,7 +20,9 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
 RULE = Rule(
     name="env-value-empty",
     description="An empty environment value may cause a perpetual diff.",
+    title="No empty environment values",
     level="advisory",
+    severity="low",
     check=check,
     why="""One report, with a reproduction, shows ECS dropping a variable whose value is `""`. Others show it kept, and
     use `""` as the cure for null.""",

@@ -27,7 +27,9 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
 RULE = Rule(
     name="env-value-missing",
     description="Environment variables need a value.",
+    title="Environment variables have a value",
     level="mandatory",
+    severity="high",
     check=check,
     why="""ECS stores no entry for a variable whose `value` is null or absent, and the provider counts that as a change.
     The usual source is an unset config value: `None` in Python, or `undefined`, which `JSON.stringify` drops.""",

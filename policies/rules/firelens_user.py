@@ -23,7 +23,9 @@ _ROUTER = {"name": "logs", "image": "fluent/fluent-bit", "memory": 64, "firelens
 RULE = Rule(
     name="firelens-user",
     description="A FireLens log router must state its user.",
+    title="FireLens routers state their user",
     level="mandatory",
+    severity="high",
     check=check,
     why="""ECS sets `user` to `"0"` on the container that has a `firelensConfiguration`, and on no other. The provider
     counts that as a change.""",

@@ -37,7 +37,9 @@ _COMMAND = {"command": ["CMD", "/healthz"]}
 RULE = Rule(
     name="health-check-defaults",
     description="Health checks should state their interval, timeout and retries.",
+    title="Health checks state their defaults",
     level="advisory",
+    severity="medium",
     check=check,
     options={
         "onlyAffectedProviders": {

@@ -55,7 +55,9 @@ def _on_component(component: Resource) -> Iterator[Finding]:
 RULE = Rule(
     name="ignore-changes",
     description="An ignoreChanges option should have an effect.",
+    title="ignoreChanges has an effect",
     level="advisory",
+    severity="medium",
     types=frozenset({TASK_DEFINITION, *PACKAGED, *CLASSIC}),
     check=check,
     silent_when_ignored=False,

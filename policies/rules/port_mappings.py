@@ -39,7 +39,9 @@ def _protocol(protocol: Node) -> Iterator[Finding]:
 RULE = Rule(
     name="port-mappings",
     description="Port mappings should be written as ECS stores them.",
+    title="Port mappings as ECS stores them",
     level="advisory",
+    severity="medium",
     check=check,
     why="""In `host` mode ECS copies `containerPort` to a missing `hostPort`, which the provider forgives under `awsvpc`
     only. ECS was once seen to store the protocol `http` as `tcp`. That it rewrites `TCP` and a `hostPort` of 0 is

@@ -49,16 +49,19 @@ def _external(service: Resource) -> Iterator[Finding]:
         )
 
 
+_BLUE = "arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/blue/1"
 _BLUE_GREEN = {
     "deploymentController": {"type": "CODE_DEPLOY"},
     "taskDefinition": "api:1",
-    "loadBalancers": [{"targetGroupArn": "arn:blue", "containerName": "web", "containerPort": 80}],
+    "loadBalancers": [{"targetGroupArn": _BLUE, "containerName": "web", "containerPort": 80}],
 }
 
 RULE = Rule(
     name="service-external-deploys",
     description="Pulumi should leave alone what CodeDeploy or an external controller deploys.",
+    title="Outside deployments are left alone",
     level="advisory",
+    severity="high",
     types=frozenset({SERVICE}),
     check=check,
     why="""Each blue/green deployment by CodeDeploy changes the service's task definition and target group. Pulumi tries

@@ -21,7 +21,9 @@ def check(service: Resource, _: Context) -> Iterator[Finding]:
 RULE = Rule(
     name="service-revision",
     description="A service should name one revision of its task definition.",
+    title="Services name a revision",
     level="advisory",
+    severity="medium",
     types=frozenset({SERVICE}),
     check=check,
     why="""Given a bare family, or an ARN without a revision, ECS picks the latest revision and stores that. The

@@ -20,7 +20,9 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
 RULE = Rule(
     name="task-size-units",
     description="A task's cpu and memory should be plain numbers.",
+    title="Task sizes are plain numbers",
     level="advisory",
+    severity="high",
     check=check,
     why="""ECS accepts `1 vCPU` and `2 GB`, and stores `1024` and `2048`. The provider compares the strings.""",
     fix="Write `cpu` in CPU units and `memory` in MiB.",

@@ -83,7 +83,9 @@ def _did_you_mean(written: str, words: Iterable[str]) -> str | None:
 RULE = Rule(
     name="unknown-fields",
     description="The provider silently drops or merges some of what was written.",
+    title="No silently dropped fields",
     level="advisory",
+    severity="medium",
     check=check,
     why="""The provider takes keys in any letter case, but drops a misspelt or snake_case key, and a field that is newer
     than itself. It merges repeated keys. None of this causes a diff, but the setting never reaches ECS. Enum words

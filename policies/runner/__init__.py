@@ -1,1 +1,1 @@
-"""Runs rules under a config: levels, crash isolation, edits and messages."""
+"""Runs rules under a config: levels, exemptions, crash isolation, edits and messages."""

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, get_args
 
 from ..model import Level, Rule, format_path, listed, printable
 from ..model.text import closest
 from ..rules import RULES
+from . import exemptions
 
 
 @dataclass(frozen=True)
@@ -35,20 +37,34 @@ def checked(config: object) -> Mapping[str, Any]:
         options = _entry(config, name)
         if options.pop("enforcementLevel", "advisory") not in get_args(Level):
             raise ConfigError(f"the level of {name} must be {listed(get_args(Level), 'or')}")
-        for problem in option_problems(name, rules[name].options if name in rules else {}, options):
+        schemas = option_schemas(rules[name]) if name in rules else {}
+        for problem in chain(unknown_options(name, schemas, options), _invalid_options(name, schemas, options)):
             raise ConfigError(problem)
     return config
 
 
-def option_problems(policy: str, schemas: Mapping[str, Any], options: Mapping[str, Any]) -> Iterator[str]:
-    for option, value in options.items():
+def option_schemas(rule: Rule) -> dict[str, Any]:
+    return {**{name: dict(schema) for name, schema in rule.options.items()}, "exempt": exemptions.SCHEMA}
+
+
+def unknown_options(policy: str, schemas: Mapping[str, Any], options: Mapping[str, Any]) -> Iterator[str]:
+    for option in options:
         if option not in schemas:
             yield f"{policy} has no option `{printable(option)}`{_hint(option, schemas)}"
-            continue
+    entries, fields = options.get("exempt"), exemptions.SCHEMA["items"]["properties"]
+    for entry in entries if isinstance(entries, list) else ():
+        for key in entry if isinstance(entry, dict) else ():
+            if key not in fields:
+                yield f"an exemption from {policy} has no field `{printable(key)}`{_hint(key, fields)}"
+
+
+def _invalid_options(policy: str, schemas: Mapping[str, Any], options: Mapping[str, Any]) -> Iterator[str]:
+    for option, value in options.items():
         from jsonschema import Draft202012Validator, FormatChecker  # late, as most runs have no options
 
         for error in Draft202012Validator(schemas[option], format_checker=FormatChecker()).iter_errors(value):
-            yield f"{policy}: {format_path((option, *error.absolute_path))}: {printable(error.message, 200)}"
+            problem = {"pattern": "is blank", "format": "is not a date as YYYY-MM-DD"}.get(str(error.validator))
+            yield f"{policy}: {format_path((option, *error.absolute_path))}: {problem or printable(error.message, 200)}"
 
 
 def _hint(written: str, names: Iterable[str]) -> str:

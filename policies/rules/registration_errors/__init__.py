@@ -43,7 +43,9 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
 RULE = Rule(
     name="registration-errors",
     description="ECS should be able to register the task definition.",
+    title="ECS can register the task definition",
     level="advisory",
+    severity="high",
     check=check,
     why="""These mistakes pass a preview and fail in the middle of `pulumi up`: character sets and repeated names;
     counts, health check ranges and the 64 KiB limit; dependencies and their cycles; references to volumes and
