@@ -6,7 +6,10 @@ from functools import cache
 from types import MappingProxyType
 from typing import Any
 
+from .quick_check import quick_check
 from .shapes import SCHEMA, Path
+
+_is_plainly_valid = quick_check(SCHEMA)
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ def _items(validator: Any, schema: Any, instance: Any, _parent: Any) -> Iterator
 
 @cache
 def _validator() -> Any:
-    # Imported late, so that a stack without ECS does not pay for it.
+    # Imported late, so that a run without a fault does not pay for it.
     from jsonschema import Draft202012Validator, validators
 
     frozen_types = Draft202012Validator.TYPE_CHECKER.redefine_many(
@@ -43,6 +46,8 @@ def _validator() -> Any:
 
 def violations(containers: object) -> Iterator[Violation]:
     """`containers` is frozen: mapping proxies and tuples, with None in place of a list entry that is not sent."""
+    if _is_plainly_valid(containers):
+        return
     seen = set()
     for error in _validator().iter_errors(containers):
         path = tuple(error.absolute_path)
