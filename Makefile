@@ -5,7 +5,7 @@ else
 DEV := .tools/venv/bin/python
 endif
 
-.PHONY: demo test lint generate typescript setup
+.PHONY: demo test lint generate typescript bench conformance fuzz setup
 
 demo: setup
 	@$(DEV) -m scripts.demo
@@ -24,6 +24,15 @@ generate: setup
 
 typescript: setup
 	$(DEV) -m scripts.check_typescript
+
+bench: setup
+	$(DEV) -m scripts.bench
+
+conformance: setup
+	$(DEV) -m scripts.conformance
+
+fuzz: setup
+	$(DEV) -m scripts.fuzz
 
 setup:
 	@$(PYTHON) -m scripts.bootstrap

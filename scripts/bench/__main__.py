@@ -1,0 +1,150 @@
+"""`make bench`: paired ratios, measured in one run. Exits 1 if a target is missed."""
+
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from policies.model import TASK_DEFINITION, Resource
+from policies.provider.definition import read_definition
+from policies.runner.config import resolve
+from policies.runner.run import validate
+from standin.aws import stored_task
+from standin.stack import Stack
+from standin.tools import ROOT, TOOLS, venv_python
+
+from ..bootstrap import ensure, pip_install
+from . import workloads
+
+ROUNDS = 5
+CFN_LINT = "cfn-lint==1.64.0"
+GUARD = [sys.executable, "-m", "policies"]
+
+Work = Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    measured: str
+    target: str
+    met: bool
+
+
+def seconds(work: Work) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def ratio(title: str, top: Work, bottom: Work, *, at_most: float = float("inf"), at_least: float = 0) -> Row:
+    """The median of paired ratios, after a warm-up. The two take turns to go first."""
+    top(), bottom()
+    pairs = []
+    for number in range(ROUNDS):
+        step = 1 if number % 2 else -1
+        pairs.append([seconds(work) for work in (top, bottom)[::step]][::step])
+    ratios = sorted(a / b for a, b in pairs)
+    times = " / ".join(f"{median(side):.3g} s" for side in zip(*pairs, strict=True))
+    measured = f"**{median(ratios):.2f}** ({ratios[0]:.2f} to {ratios[-1]:.2f}; {times})"
+    target = f"at least {at_least}" if at_least else f"at most {at_most}"
+    return Row(title, measured, target, at_least <= median(ratios) <= at_most)
+
+
+def command(*args: str | Path, exit_codes: tuple[int, ...], prints: str) -> float:
+    """Returns the peak memory in MB. A run that did not do its work would make any ratio look good."""
+    with subprocess.Popen(args, cwd=ROOT, stdout=subprocess.PIPE) as process:
+        output = process.stdout.read().decode() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in exit_codes or prints not in output:
+        sys.exit(f"Unexpected result of {args}:\n{output[-2000:]}")
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+def guard(name: str, file: Path) -> float:
+    tasks, _ = workloads.EXPORTS[file.stem]
+    prints = f"Checked {tasks} task definitions" if name == "check" else f"app-{tasks - 1} "
+    return command(*GUARD, name, file, exit_codes=(1,), prints=prints)
+
+
+def against_cfn_lint(folder: Path) -> Iterator[Row]:
+    venv = TOOLS / "cfn-lint"
+    ensure("cfn-lint", venv, ["scripts/bench/__main__.py"], lambda: pip_install(venv, CFN_LINT))
+    cfn_lint = [venv_python(venv).with_name("cfn-lint"), "--format=json", "--template", folder / "template.json"]
+    yield ratio(
+        "cfn-lint against `check`, on 500 task definitions of 10 variables",
+        lambda: command(*map(str, cfn_lint), exit_codes=tuple(range(0, 16, 2)), prints="["),
+        lambda: guard("check", folder / "small.json"),
+        at_least=15,
+    )
+
+
+def many_tasks(folder: Path) -> Iterator[Row]:
+    for name in ("check", "explain"):
+        large, medium = (partial(guard, name, folder / f"{size}.json") for size in ("large", "medium"))
+        yield ratio(f"`{name}` on 5,000 task definitions of 40 variables, against 500", large, medium, at_most=13)
+        peak = large()
+        yield Row(f"peak memory of `{name}` on those 5,000", f"**{peak:.0f} MB**", "under 300 MB", peak < 300)
+
+
+def many_variables(_: Path) -> Iterator[Row]:
+    def every_policy(variables: int) -> Work:
+        inputs = workloads.task_inputs(9, variables)
+        task = Resource(TASK_DEFINITION, "app", "app", inputs, outputs=stored_task(inputs))
+
+        def work() -> None:
+            for _ in range(5):
+                read_definition.cache_clear()
+                fired = {result.rule.name for result in validate([task], resolve({}), sys.exit)}
+                if not fired >= {"env-value-missing", "read-back"}:
+                    sys.exit("The planted fault was not found.")
+
+        return work
+
+    title = "one definition with 10,000 variables, against 1,000"
+    yield ratio(title, every_policy(10_000), every_policy(1000), at_most=13)
+
+
+def previews(folder: Path) -> Iterator[Row]:
+    stack, empty = Stack(folder / "stack"), folder / "empty"
+    stack.initialise()
+    stack.write_program(workloads.PROGRAM)
+    tasks = [
+        {re.sub("(?=[A-Z])", "_", key).lower(): value for key, value in workloads.task_inputs(10 * number, 10).items()}
+        for number in range(50)
+    ]
+    (stack.project / "tasks.json").write_text(json.dumps(tasks), encoding="utf-8")
+    empty.mkdir()
+    (empty / "__main__.py").write_text(workloads.EMPTY_PACK, encoding="utf-8")
+    runtime = {"name": "python", "options": {"virtualenv": str(ROOT / "venv")}}
+    (empty / "PulumiPolicy.yaml").write_text(json.dumps({"runtime": runtime}), encoding="utf-8")
+    ours, nothing = (partial(stack.output, "preview", "--policy-pack", pack) for pack in (ROOT, empty))
+    title = "preview of 450 buckets and 50 task definitions, against a pack of one empty policy"
+    yield ratio(title, ours, nothing, at_most=1.1)
+
+
+def main() -> int:
+    benchmarks = [against_cfn_lint, many_tasks, many_variables, previews]
+    print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
+    met = True
+    with tempfile.TemporaryDirectory() as folder:
+        # In another process, because a child's peak memory starts from its parent's.
+        subprocess.run([sys.executable, "-m", workloads.__name__, folder], cwd=ROOT, check=True)
+        for benchmark in benchmarks:
+            for row in benchmark(Path(folder)) if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:] else ():
+                print(f"| {row.work} | {row.measured} | {row.target}{'' if row.met else ': MISSED'} |", flush=True)
+                met = met and row.met
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
