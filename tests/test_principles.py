@@ -107,6 +107,12 @@ def test_a_remediation_never_changes_what_ecs_stores():
 
 def test_a_marker_in_any_value_is_in_no_message():
     rng, printed = random.Random(0), 0
+    marked = dict.fromkeys(["family", "cpu", "memory", "networkMode", "executionRoleArn", "ipcMode"], "hunter2 ")
+    marked |= {
+        "volumes": [{"name": "hunter2 ", "hostPath": "hunter2"}],
+        "proxyConfiguration": {"containerName": "hunter2"},
+    }
+    fargate = {"requiresCompatibilities": ["FARGATE", "hunter2"], "executionRoleArn": None}
 
     def plant(path, usual):
         is_name = path in {("name",), ("environment", "name"), ("secrets", "name")}
@@ -117,7 +123,7 @@ def test_a_marker_in_any_value_is_in_no_message():
         cut = rng.randrange(len(text))
         for variant in (text, text[:cut], text[:cut] + "\\hunter2" + text[cut:], json.dumps(text)):
             # A backslash before the marker can leave valid JSON only inside a key or a name, which are printed.
-            resource = task(text=variant, cpu="hunter2", memory="hunter2", executionRoleArn="hunter2")
+            resource = task(text=variant, **rng.choice([marked, {**marked, **fargate}]))
             said = repr([result.findings for result in results(resource)])
             if variant == text or resource.definition.unreadable:
                 assert "hunter2" not in said

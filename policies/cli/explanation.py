@@ -58,8 +58,8 @@ def explain_deployed(task: Resource, settings: Sequence[Setting]) -> Explanation
 def explain_step(step: Step, settings: Sequence[Setting]) -> Explanation:
     new = step.new
     if step.operation != "replace" or not step.old or not step.before_refresh:
-        not_checked = why_not_checked(new, "explain") if step.operation == "create" else None
-        return Explanation(new, new, not_checked, notes=[f"It {_NOT_REPLACED.get(step.operation, 'is not replaced')}"])
+        fate = _NOT_REPLACED.get(step.operation, "is not replaced")
+        return Explanation(new, new, why_not_checked(new, "explain"), notes=[f"It {fate}"])
     # A preview does not show `ignoreChanges`. It shows the input unchanged, and the provider not counting it.
     if step.reasons:
         uncounted = (

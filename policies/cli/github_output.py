@@ -1,13 +1,14 @@
 """`check --format github`: workflow commands, which GitHub Actions shows as annotations."""
 
+from ..model import printable
 from ..runner.messages import MAX_LISTED, sentence
 from .check import Audit, Located
 from .check_output import complain_if_nothing_was_checked, finding_body, print_counts
-from .terminal import error_text, title
+from .terminal import NAME_LIMIT, error_text, title
 
 _COMMANDS = {"mandatory": "error", "advisory": "warning", "remediate": "notice"}
 _IN_MESSAGES = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
-_IN_PROPERTIES = _IN_MESSAGES | {ord(":"): "%3A", ord(","): "%2C", 0x1B: "%1B"}
+_IN_PROPERTIES = _IN_MESSAGES | {ord(":"): "%3A", ord(","): "%2C"}
 
 
 def print_annotations(audit: Audit) -> None:
@@ -38,5 +39,6 @@ def _annotate_finding(located: Located, message: str) -> None:
 def _annotate(command: str, message: str, **properties: str | int | None) -> None:
     if properties.get("file") == "<stdin>":
         properties = {"title": properties["title"]}
-    given = ",".join(f"{key}={str(value).translate(_IN_PROPERTIES)}" for key, value in properties.items() if value)
+    texts = {key: printable(str(value), NAME_LIMIT) for key, value in properties.items() if value}
+    given = ",".join(f"{key}={text.translate(_IN_PROPERTIES)}" for key, text in texts.items())
     print(f"::{command} {given}::{message.translate(_IN_MESSAGES)}")

@@ -36,7 +36,7 @@ def _format_step(step: str | int) -> str:
 
 def listed(words: Iterable[str], conjunction: str = "and") -> str:
     """`a`, `b` and `c`"""
-    *others, last = (f"`{word}`" for word in words)
+    *others, last = (f"`{printable(word)}`" for word in words)
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 

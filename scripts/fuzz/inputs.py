@@ -1,0 +1,68 @@
+"""Seeds for each target, and a mutation that keeps JSON valid, so that the fuzzer gets past the parser."""
+
+import json
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import Any
+
+from policies.ecs.shapes import CONTAINERS, Shape
+from policies.model import Resource
+from policies.model.values import UNKNOWN_STRING
+from policies.provider.compare_inputs import REPLACING_INPUTS
+from policies.rules import RULES
+from standin.tools import ROOT
+
+
+def _words(shape: Shape) -> Iterator[str]:
+    yield from (*shape.fields, *shape.words)
+    for member in (*shape.fields.values(), *filter(None, [shape.item])):
+        yield from _words(member)
+
+
+_WORDS = sorted({*_words(CONTAINERS), *REPLACING_INPUTS, "FARGATE", "awsvpc", "ignoreChanges", "delete", "plaintext"})
+_ODD = [None, True, False, 0, -1, 80, 2**31, 1e400, 1.5, "", " ", "*", "\ud800", "\x1b[2J", "[secret]", UNKNOWN_STRING]
+
+
+def _rows(name: str) -> list[Any]:
+    return [json.loads(line) for line in (ROOT / "tests" / "data" / f"{name}.jsonl").read_bytes().splitlines()]
+
+
+def _definitions() -> list[str]:
+    return [json.dumps(row["containerDefinitions"]) for row in _rows("reports")]
+
+
+def _pairs() -> list[str]:
+    return [json.dumps([row["sent"], row["returned"]]) for row in _rows("provider-pairs")]
+
+
+def _state(resource: Resource) -> dict[str, Any]:
+    fields = {"inputs": resource.inputs, "outputs": resource.outputs or resource.inputs}
+    return {"urn": resource.urn, "ignoreChanges": resource.ignore_changes, **fields}
+
+
+def _files() -> list[str]:
+    files: list[Any] = [
+        {"containerDefinitions": row["containerDefinitions"], **row["task"]} for row in _rows("reports")
+    ]
+    for rule in RULES:
+        old, new = (list(map(_state, side)) for side in (rule.example.before, rule.example.after))
+        files.append({"version": 3, "deployment": {"resources": old}})
+        step = {"urn": old[0]["urn"], "oldState": old[0], "newState": new[0], "diffReasons": list(new[0]["inputs"])}
+        files.append({"steps": [{"op": "refresh", **step}, {"op": "replace", **step}]})
+    return [json.dumps(file, default=lambda _: UNKNOWN_STRING) for file in files]
+
+
+SEEDS: dict[str, Callable[[], list[str]]] = {"reader": _definitions, "comparison": _pairs, "commands": _files}
+
+
+def mutated(value: Any, rng: Random) -> Any:
+    if isinstance(value, dict) and rng.random() < 0.9:
+        key = rng.choice(list(value)) if value and rng.random() < 0.75 else rng.choice(_WORDS)
+        others = {name: item for name, item in value.items() if name != key}
+        return others if rng.random() < 0.1 else value | {key: mutated(value.get(key), rng)}
+    if isinstance(value, list) and value and rng.random() < 0.9:
+        index = rng.randrange(len(value))
+        return [*value[: index + (rng.random() < 0.15)], mutated(value[index], rng), *value[index + 1 :]]
+    if isinstance(value, str) and value.startswith("[{") and rng.random() < 0.9:
+        return json.dumps(mutated(json.loads(value), rng))
+    return rng.choice([rng.choice(_ODD), rng.choice(_WORDS), [value], [{}], [], {}, {rng.choice(_WORDS): value}])
