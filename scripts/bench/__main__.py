@@ -72,7 +72,8 @@ def command(*args: str | Path, exit_codes: tuple[int, ...], prints: str) -> floa
 
 def guard(name: str, file: Path) -> float:
     tasks, _ = workloads.EXPORTS[file.stem]
-    prints = f"Checked {tasks} task definitions" if name == "check" else f"app-{tasks - 1} "
+    last_fault = f"app-{tasks - 1} ({TASK_DEFINITION}): 1 difference"
+    prints = f"Checked {tasks} task definitions: {tasks // 10} mandatory" if name == "check" else last_fault
     return command(*GUARD, name, file, exit_codes=(1,), prints=prints)
 
 
