@@ -125,3 +125,19 @@ def test_the_pre_commit_hook_takes_only_definition_files():
     definitions = ["taskdef.json", "api/Task-Definition.prod.json", "container_definitions.json", "containers.json"]
     others = ["package.json", "containers/package.json", ".devcontainer/devcontainer.json", "taskdef.json.tpl"]
     assert [name for name in definitions + others if re.search(pattern, name)] == definitions
+
+
+def test_a_config_written_for_the_first_release_keeps_working():
+    """Never edit this config or these names: users have stored them."""
+    names = """container-schema definition-known unknown-fields env-value-missing env-name-duplicate env-value-empty
+    health-check-defaults firelens-user capabilities-lists port-mappings task-size-units read-back service-revision
+    service-external-deploys service-autoscaling ignore-changes registration-errors"""
+    exempt = [{"resource": "old-*", "reason": "being retired", "expires": "2999-01-01"}]
+    config = {
+        "all": "advisory",
+        **{name: {"enforcementLevel": "mandatory", "exempt": exempt} for name in names.split()},
+    }
+    config["health-check-defaults"]["onlyAffectedProviders"] = True
+    mocks = [testing.task_definition([FAULTY], resource_name=name) for name in ("old-api", "api")]
+    [finding] = testing.check(*mocks, config=config)
+    assert (finding.level, finding.resource.endswith("::api")) == ("mandatory", True)

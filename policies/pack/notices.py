@@ -15,4 +15,4 @@ warn = once(pulumi.log.warn)
 def warn_of_unknown_options(rule: Rule, options: Mapping[str, Any]) -> None:
     """Pulumi accepts them silently, and a config schema cannot forbid them."""
     for problem in unknown_options(rule.name, option_schemas(rule), options):
-        warn(f"In the config of ecs-diff-guard, {problem}. It has no effect.")
+        warn(f"In the config of ecs-diff-guard, {problem}. That key is ignored.")

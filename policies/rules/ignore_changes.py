@@ -9,7 +9,7 @@ from .common import example, sample
 # Python's SDK respells an input's name, but not a longer path, so both spellings arrive.
 _TEXT = {"containerDefinitions", "container_definitions"}
 _CONTAINERS = {*_TEXT, "container", "containers", "taskDefinitionArgs", "task_definition_args"}
-_RECIPE = "If CI deploys the image, `live_images` in docs/recipes.md keeps your other edits working"
+_RECIPE = "If CI deploys the image, `live_images` keeps your other edits working: see this pack's docs/recipes.md"
 
 
 def check(resource: Resource, _: Context) -> Iterator[Finding]:
