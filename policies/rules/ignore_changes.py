@@ -17,9 +17,11 @@ def check(resource: Resource, _: Context) -> Iterator[Finding]:
 
 
 def _paths_into_text(task: Resource) -> Iterator[Finding]:
+    if task.ignores("containerDefinitions"):
+        return
     for written in task.ignore_changes:
         path = property_path(written)
-        if len(path) > 1 and path[0] in _TEXT and not task.ignores("containerDefinitions"):
+        if len(path) > 1 and path[0] in _TEXT:
             yield task["ignoreChanges"].finding(
                 f"`ignoreChanges` has the path `{printable(written)}`, but `containerDefinitions` is one string",
                 "The update fails once the resource exists" if _fails(path) else "The path does nothing",
