@@ -1,6 +1,5 @@
 """What ECS is reported to do to a task definition. The stand-in takes well-formed input, with keys in proper case."""
 
-import copy
 from typing import Any
 
 Container = dict[str, Any]
@@ -15,7 +14,7 @@ def without_nulls(value: Any) -> Any:
 
 
 def stored_container(sent: Container, network_mode: str | None) -> Container:
-    container: Container = {"cpu": 0, "essential": True, **copy.deepcopy(without_nulls(sent))}
+    container: Container = {"cpu": 0, "essential": True, **without_nulls(sent)}
     for name in ("environment", "mountPoints", "volumesFrom", "portMappings", "systemControls"):
         container.setdefault(name, [])
     variables = {entry["name"]: entry["value"] for entry in container["environment"] if "value" in entry}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..model import Resource
-from ..model.resource import property_path
+from ..model.resource import property_path, types_in
 from ..model.values import from_pulumi
 from ..provider.versions import NEWEST, Version, provider_version
 from ..rules import TYPES
@@ -114,8 +114,7 @@ class _Reader:
 
 
 def _type_in(urn: str) -> str:
-    parts = urn.split("::", 3)
-    return parts[2].rpartition("$")[2] if len(parts) == 4 else ""
+    return types_in(urn)[-1]
 
 
 @contextmanager

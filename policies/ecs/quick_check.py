@@ -21,7 +21,7 @@ def quick_check(schema: Mapping[str, Any]) -> Test:
     def passes(value: Any) -> bool:
         if type(value) is not expected:
             return False
-        for test in tests:  # noqa: SIM110, because `all` with a generator is twice as slow here
+        for test in tests:  # noqa: SIM110, because `all` with a generator is slower here
             if not test(value):
                 return False
         return True

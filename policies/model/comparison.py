@@ -1,8 +1,6 @@
 """Compares what ECS stored with what a program sends, as far as both can be read."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from ..provider.compare import compare_containers
 from ..provider.compare_inputs import REPLACING_INPUTS, compare_input
@@ -12,13 +10,9 @@ from .text import format_path, printable_name
 from .values import Opaque, is_readable
 
 
-def with_values(task: Resource, values: Mapping[str, Any]) -> Resource:
-    return replace(task, inputs=values, outputs=None)
-
-
 def as_stored(task: Resource) -> Resource:
     """The task as its outputs describe it. An input that they do not mention was stored as it was sent."""
-    return with_values(task, {**task.inputs, "containerDefinitions": None, **(task.outputs or {})})
+    return replace(task, inputs={**task.inputs, "containerDefinitions": None, **(task.outputs or {})}, outputs=None)
 
 
 def why_unreadable(task: Resource) -> str | None:

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from types import MappingProxyType
 from typing import Any
 
 from ..ecs.shapes import Path
 from ..provider.definition import Definition
+from ..provider.difference import LISTS, OBJECTS
 from .finding import REMOVE, Edit, Finding
 from .text import format_path, printable_name
 from .values import Opaque
 
-_OBJECTS = (MappingProxyType, dict)
 _VARIABLE_LISTS = ("environment", "secrets")
 
 
@@ -31,7 +30,7 @@ class Node:
 
     def __getitem__(self, key: str) -> Node:
         value = self.value
-        if isinstance(value, _OBJECTS):
+        if isinstance(value, OBJECTS):
             value = value.get(key)
         elif value is not None and not isinstance(value, Opaque):
             value = Opaque.INVALID
@@ -39,7 +38,7 @@ class Node:
 
     def __iter__(self) -> Iterator[Node]:
         """The entries of a list that the provider sends."""
-        if isinstance(self.value, (tuple, list)):
+        if isinstance(self.value, LISTS):
             for index, entry in enumerate(self.value):
                 if entry is not None:
                     yield Node(entry, (*self.path, index), self._definition)

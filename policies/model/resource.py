@@ -37,8 +37,7 @@ class Resource:
     @property
     def parent_types(self) -> list[str]:
         """From the outermost component inwards. Older CLIs tell a policy of its parents only through the URN."""
-        parts = self.urn.split("::", 3)
-        return parts[2].split("$")[:-1] if len(parts) == 4 else []
+        return types_in(self.urn)[:-1]
 
     @property
     def definition(self) -> Definition:
@@ -68,6 +67,12 @@ class Resource:
             (partly or len(ignored) <= len(path)) and all(a in ("*", b) for a, b in zip(ignored, path, strict=False))
             for ignored in filter(None, map(property_path, self.ignore_changes))
         )
+
+
+def types_in(urn: str) -> list[str]:
+    """Those of the resource's parents, then its own. That is empty if `urn` is no URN."""
+    parts = urn.split("::", 3)
+    return parts[2].split("$") if len(parts) == 4 else [""]
 
 
 def property_path(text: str) -> Path:

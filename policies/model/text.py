@@ -45,3 +45,8 @@ def closest(written: str, words: Iterable[str]) -> str | None:
     by_lower_case = {word.lower(): word for word in words}
     close = get_close_matches(written[:80].lower().replace("_", ""), by_lower_case, n=1, cutoff=0.72)
     return by_lower_case[close[0]] if close else None
+
+
+def did_you_mean(written: str, words: Iterable[str]) -> str | None:
+    close = closest(written, words)
+    return f"did you mean `{close}`?" if close else None

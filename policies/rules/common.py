@@ -1,14 +1,18 @@
-"""Wording and examples that several rules share."""
+"""Wording, questions and examples that several rules share."""
 
 import json
 from dataclasses import replace
 from typing import Any
 
-from ..model import TASK_DEFINITION, Example, Resource
+from ..model import TASK_DEFINITION, Example, Node, Resource
 from ..provider.versions import Version
 
 REPLACES = "so every `pulumi up` replaces this task definition"
 API_REFERENCE = "https://docs.aws.amazon.com/AmazonECS/latest/APIReference/"
+
+
+def is_set(node: Node) -> bool:
+    return bool(node.value) and node.known
 
 
 def sample(type_: str, inputs: dict[str, Any], *ignore_changes: str) -> Resource:

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from ..model import SERVICE, Context, Finding, Resource, Rule, listed
 from .awsx import how_to_ignore
-from .common import example, sample
+from .common import example, is_set, sample
 
 _DEPLOYED_INPUTS = ("taskDefinition", "loadBalancers")
 
@@ -38,10 +38,7 @@ def _ignores_deployments(service: Resource, name: str) -> bool:
 
 
 def _external(service: Resource) -> Iterator[Finding]:
-    given = [
-        name for name in _DEPLOYED_INPUTS if service[name].known and service[name].value and not service.ignores(name)
-    ]
-    if given:
+    if given := [name for name in _DEPLOYED_INPUTS if is_set(service[name]) and not service.ignores(name)]:
         yield service[given[0]].finding(
             f"an external controller deploys this service, but the program sets {listed(given)}",
             "Under that controller only task sets have those, so Pulumi and ECS never agree",

@@ -1,8 +1,8 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from ..ecs.shapes import shape_at
 from ..model import Context, Finding, Resource, Rule, listed
-from ..model.text import closest
+from ..model.text import did_you_mean
 from ..provider.decode import DroppedKey
 from ..provider.definition import faulty_paths
 from ..provider.versions import KNOWS_FIELD, NEVER
@@ -49,7 +49,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
             yield node.finding(
                 f"{node} is not a value that this pack knows",
                 "The provider sends it as it is, and ECS refuses it unless it is a new one",
-                _did_you_mean(violation.found, violation.expected) or f"write {listed(violation.expected, 'or')}",
+                did_you_mean(violation.found, violation.expected) or f"write {listed(violation.expected, 'or')}",
             )
 
 
@@ -72,12 +72,7 @@ def _suggestion(dropped: DroppedKey) -> str | None:
     if len(dropped.parent) == 1 and dropped.key in _TASK_INPUTS:
         return f"`{dropped.key}` is an input of the task definition, not of a container; set it there"
     mix_up = _MIX_UPS.get((str(dropped.parent[1]), dropped.key.lower())) if len(dropped.parent) == 3 else None
-    return mix_up or _did_you_mean(dropped.key, shape_at(dropped.parent).fields)
-
-
-def _did_you_mean(written: str, words: Iterable[str]) -> str | None:
-    close = closest(written, words)
-    return f"did you mean `{close}`?" if close else None
+    return mix_up or did_you_mean(dropped.key, shape_at(dropped.parent).fields)
 
 
 RULE = Rule(

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, get_args
 
 from ..model import Level, Rule, format_path, listed, printable
-from ..model.text import closest
+from ..model.text import did_you_mean
 from ..rules import RULES
 from . import exemptions
 
@@ -68,8 +68,8 @@ def _invalid_options(policy: str, schemas: Mapping[str, Any], options: Mapping[s
 
 
 def _hint(written: str, names: Iterable[str]) -> str:
-    close = closest(written, names)
-    return f" (did you mean `{close}`?)" if close else ""
+    question = did_you_mean(written, names)
+    return f" ({question})" if question else ""
 
 
 def resolve(config: Mapping[str, Any]) -> tuple[Setting, ...]:

@@ -135,13 +135,14 @@ def previews(folder: Path) -> Iterator[Row]:
 
 def main() -> int:
     benchmarks = [against_cfn_lint, many_tasks, many_variables, previews]
+    chosen = [each for each in benchmarks if each.__name__ in sys.argv[1:]] if sys.argv[1:] else benchmarks
     print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
     met = True
     with tempfile.TemporaryDirectory() as folder:
         # In another process, because a child's peak memory starts from its parent's.
         subprocess.run([sys.executable, "-m", workloads.__name__, folder], cwd=ROOT, check=True)
-        for benchmark in benchmarks:
-            for row in benchmark(Path(folder)) if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:] else ():
+        for benchmark in chosen:
+            for row in benchmark(Path(folder)):
                 print(f"| {row.work} | {row.measured} | {row.target}{'' if row.met else ': MISSED'} |", flush=True)
                 met = met and row.met
     return 0 if met else 1

@@ -9,10 +9,6 @@ def refused(node: Node, problem: str, fix: str) -> Finding:
     return node.finding(problem, "ECS refuses to register this, so `pulumi up` fails", fix)
 
 
-def is_set(node: Node) -> bool:
-    return bool(node.value) and node.known
-
-
 def is_unset(node: Node) -> bool:
     """The provider does not send a task's input if it is an empty string."""
     return node.absent or node.value == ""

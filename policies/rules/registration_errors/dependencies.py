@@ -5,6 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from ...model import Finding, Node, Resource, printable
 from .common import name_of, names_in, refused
+from .references import no_such_container
 
 
 def check(task: Resource) -> Iterator[Finding]:
@@ -23,7 +24,7 @@ def check(task: Resource) -> Iterator[Finding]:
             continue
         target = by_name.get(reference.text)
         if target is None:
-            yield refused(reference, f"{reference} names no container of this task", "correct the name")
+            yield no_such_container(reference)
         elif target is container:
             yield refused(reference, f"{entry} is the container itself", "remove the entry")
         else:

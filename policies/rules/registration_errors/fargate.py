@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from ...model import Finding, Node, Resource, listed
-from .common import is_set, is_unset, on_fargate, refused
+from ..common import is_set
+from .common import is_unset, on_fargate, refused
 from .sizes import task_size
 
 _GIB = 1024

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ...model import Finding, Resource
-from .common import is_set, refused
+from ..common import is_set
+from .common import refused
 
 # labd/ecs-deplojo#26, aws-observability/aws-otel-collector#1359, marqo-ai/marqo#230, badmintoncryer/cdk-preflight
 _EXCLUDED = {

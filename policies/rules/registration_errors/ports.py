@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from ...model import Finding, Node, Resource
-from .common import is_set, is_unset, name_of, refused, repeats
+from ..common import is_set
+from .common import is_unset, name_of, refused, repeats
 
 _RANGE = re.compile(r"(\d{1,5})-(\d{1,5})", re.ASCII)
 

@@ -26,7 +26,11 @@ def check(task: Resource) -> Iterator[Finding]:
 
 def _container(reference: Node, containers: set[str | None] | None) -> Iterator[Finding]:
     if reference.text and containers is not None and reference.text not in containers:
-        yield refused(reference, f"{reference} names no container of this task", "correct the name")
+        yield no_such_container(reference)
+
+
+def no_such_container(reference: Node) -> Finding:
+    return refused(reference, f"{reference} names no container of this task", "correct the name")
 
 
 def s3_arn(node: Node) -> Iterator[Finding]:

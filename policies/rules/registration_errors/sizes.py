@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ...ecs.sizes import read_size
 from ...model import Finding, Node, Resource
-from .common import is_set, is_unset, is_whole, on_fargate, refused
+from ..common import is_set
+from .common import is_unset, is_whole, on_fargate, refused
 
 
 def check(task: Resource) -> Iterator[Finding]:
