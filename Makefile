@@ -5,7 +5,7 @@ else
 DEV := .tools/venv/bin/python
 endif
 
-.PHONY: demo test lint generate typescript bench conformance fuzz setup
+.PHONY: demo test lint generate snapshots typescript bench conformance fuzz setup
 
 demo: setup
 	@$(DEV) -m scripts.demo
@@ -21,6 +21,9 @@ lint: setup
 generate: setup
 	$(DEV) -m scripts.generate_schema
 	$(DEV) -m scripts.generate_docs
+
+snapshots: setup
+	$(DEV) -m pytest -q --snapshot-update tests/test_snapshots.py
 
 typescript: setup
 	$(DEV) -m scripts.check_typescript

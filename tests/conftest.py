@@ -2,6 +2,7 @@ import json
 from types import SimpleNamespace
 
 import pytest
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from policies.cli.main import main
 
@@ -26,3 +27,15 @@ def cli(tmp_path, monkeypatch, capsys):
         return SimpleNamespace(code=code, out=out, err=err, json=json.loads(out) if out.startswith("{") else None)
 
     return run
+
+
+class TextFile(SingleFileSnapshotExtension):
+    """One readable file for each snapshot, in tests/snapshots/."""
+
+    _write_mode = WriteMode.TEXT
+    file_extension = "txt"
+
+
+@pytest.fixture
+def snapshot(snapshot):
+    return snapshot.use_extension(TextFile)

@@ -11,6 +11,7 @@ from policies.runner.messages import describe_all
 from policies.runner.run import remediated, validate
 
 ROOT = Path(__file__).resolve().parents[1]
+INPUTS = ROOT / "tests" / "data" / "inputs"
 
 # Each measured build of terraform-provider-aws, and a pulumi-aws version that behaves like it (inferred).
 BUILDS = {

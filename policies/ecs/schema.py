@@ -29,6 +29,13 @@ def _items(validator: Any, schema: Any, instance: Any, _parent: Any) -> Iterator
                 yield from validator.descend(item, schema, path=index)
 
 
+def _map_values(validator: Any, schema: Any, instance: Any, _parent: Any) -> Iterator[Any]:
+    """In the order of the text. jsonschema's own keyword walks a set, whose order changes from run to run."""
+    if isinstance(instance, MappingProxyType) and isinstance(schema, dict):
+        for key, item in instance.items():
+            yield from validator.descend(item, schema, path=key)
+
+
 @cache
 def _validator() -> Any:
     # Imported late, so that a run without a fault does not pay for it.
@@ -41,7 +48,8 @@ def _validator() -> Any:
         }
     )
     extend: Any = validators.extend
-    return extend(Draft202012Validator, {"items": _items}, type_checker=frozen_types)(SCHEMA)
+    keywords = {"items": _items, "additionalProperties": _map_values}
+    return extend(Draft202012Validator, keywords, type_checker=frozen_types)(SCHEMA)
 
 
 def violations(containers: object) -> Iterator[Violation]:

@@ -1,0 +1,84 @@
+"""All that users read, in full. `make snapshots` refreshes the files: read the diff before you commit it."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from policies import testing
+from policies.rules import RULES
+
+from .helpers import INPUTS, ROOT, env, message, web
+from .pulumi_files import export, preview, state, step, values
+
+ROUTER = web(name="logs", firelensConfiguration={"type": "fluentbit"})
+SENT = [web(environment=env(("B", "2"), ("FLAG", None), ("A", "1")), enviroment=[], cpu=512), ROUTER]
+STORED = [{**ROUTER, "user": "0", "cpu": 0}, web(environment=env(("A", "1"), ("B", "2")), mountPoints=[], cpu=512)]
+SERVICE = "aws:ecs/service:Service"
+FILES = {
+    "task.json": {"family": "api", "cpu": "0.25 vCPU", "volumes": [{"name": "data"}], "containerDefinitions": SENT},
+    "stored.json": {"taskDefinition": {"family": "api", "cpu": "256", "containerDefinitions": STORED}},
+    "broken.json": '{"containerDefinitions": [1,]}',
+    "stack.json": export(
+        state(values(*SENT), values(*STORED)),
+        state({"family": "vault", "containerDefinitions": "[secret]"}, name="vault"),
+        state({"taskDefinition": "api"}, {"taskDefinition": "api:1"}, type_=SERVICE),
+    ),
+    "rollback.json": preview(
+        step(
+            "update",
+            state({"taskDefinition": "api:1"}, {"taskDefinition": "api:2"}, type_=SERVICE),
+            state({"taskDefinition": "api:1"}, type_=SERVICE),
+            "taskDefinition",
+        )
+    ),
+    **{path.name: path.read_bytes() for path in INPUTS.glob("preview-*.json")},
+}
+# Each command, by the name of its snapshot, with the formats to print it in.
+COMMANDS = {
+    "check-file": ("check task.json broken.json", "text json github"),
+    "check-values": ("check task.json --show-values", "text json"),
+    "check-export": ("check stack.json", "text json github"),
+    "check-preview": ("check preview-perpetual.json", "text"),
+    "explain-export": ("explain stack.json", "text json"),
+    "explain-perpetual": ("explain preview-perpetual.json", "text json"),
+    "explain-edit": ("explain preview-edit.json --show-values", "text json"),
+    "explain-unknown": ("explain preview-unknown.json", "text json"),
+    "explain-rollback": ("explain rollback.json", "text json"),
+    "explain-full": ("explain stack.json --full", "text"),
+    "diff": ("diff stored.json task.json", "text json"),
+    "diff-full": ("diff stored.json task.json --full --show-values", "text"),
+}
+RUNS = {
+    f"{name}-{format_}": f"{command} --format {format_}"
+    for name, (command, formats) in COMMANDS.items()
+    for format_ in formats.split()
+}
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+def test_rule(rule, snapshot):
+    findings = json.dumps([vars(finding) for finding in testing.check(*rule.example.before)], indent=2)
+    assert f"{rule.description}\n{message(*rule.example.before)}\n\n{findings}\n" == snapshot
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_command(cli, name, snapshot):
+    run = cli(*RUNS[name].split(), files=FILES)
+    assert f"$ ecs-diff-guard {RUNS[name]}\n{run.out}{run.err}exit {run.code}\n" == snapshot
+
+
+def test_findings_come_in_the_same_order_on_every_run():
+    labels = ["zebra", "apple", "mango", "kiwi", "fig"]
+    for seed in ("1", "2"):
+        done = subprocess.run(
+            [sys.executable, "-m", "policies", "check", "--format=json", "-"],
+            input=json.dumps([web(dockerLabels=dict.fromkeys(labels, 1))]).encode(),
+            env={**os.environ, "PYTHONHASHSEED": seed},
+            cwd=ROOT,
+            capture_output=True,
+            check=False,
+        )
+        assert [found["path"] for found in json.loads(done.stdout)["findings"]] == [f"dockerLabels.{x}" for x in labels]
