@@ -9,9 +9,9 @@ from typing import Any
 
 from policies.model import Opaque, Resource, Rule
 from policies.rules import RULES
-from policies.runner.config import resolve
+from policies.runner.config import parse_config
 from policies.runner.messages import describe_all
-from policies.runner.run import validate
+from policies.runner.run import run_rules
 
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "policies.md"
 WIDTH = 110
@@ -74,7 +74,7 @@ def default_level(rule: Rule) -> str:
 def section(rule: Rule) -> Iterator[str]:
     yield f"## {rule.name}"
     yield f"{rule.description} Default: **{default_level(rule)}**. Severity: {rule.severity}."
-    yield paragraph(rule.why)
+    yield from map(paragraph, (rule.why or "").split("\n\n"))
     yield paragraph(f"**Fix.** {rule.fix}")
     if rule.remediates:
         yield paragraph(f"**Remediation.** {rule.remediates}")
@@ -82,7 +82,7 @@ def section(rule: Rule) -> Iterator[str]:
         yield paragraph(f"**Option `{name}`** (default `{json.dumps(schema['default'])}`). {schema['description']}")
     yield "Before:"
     yield code(rule.example.before)
-    results = validate(rule.example.before, resolve({"all": "disabled", rule.name: rule.level}), print)
+    results = run_rules(rule.example.before, parse_config({"all": "disabled", rule.name: rule.level}), print)
     yield "```text\n" + "\n".join(describe_all(result.findings) for result in results) + "\n```"
     yield "After:"
     yield code(rule.example.after)

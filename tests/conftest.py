@@ -1,10 +1,15 @@
+import asyncio
 import json
 from types import SimpleNamespace
 
+import pulumi
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
+from policies import testing
 from policies.cli.main import main
+
+from .mocked import Mocks
 
 
 @pytest.fixture
@@ -39,3 +44,20 @@ class TextFile(SingleFileSnapshotExtension):
 @pytest.fixture
 def snapshot(snapshot):
     return snapshot.use_extension(TextFile)
+
+
+@pytest.fixture
+def monitor():
+    """Starts a mocked preview on an event loop of its own."""
+    loop = asyncio.new_event_loop()
+    asyncio.set_event_loop(loop)
+
+    def start(**options):
+        made = testing.PolicyMonitor(Mocks(), **options)
+        pulumi.runtime.settings.set_root_resource(None)
+        pulumi.runtime.set_mocks(made.mocks, monitor=made, preview=True)
+        return made
+
+    yield start
+    loop.run_until_complete(asyncio.gather(*asyncio.all_tasks(loop), asyncio.sleep(0), return_exceptions=True))
+    loop.close()

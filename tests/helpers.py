@@ -6,9 +6,9 @@ import pytest
 
 from policies.model import TASK_DEFINITION, Resource
 from policies.provider.versions import parse_version
-from policies.runner.config import resolve
+from policies.runner.config import parse_config
 from policies.runner.messages import describe_all
-from policies.runner.run import remediated, validate
+from policies.runner.run import remediate, run_rules
 
 ROOT = Path(__file__).resolve().parents[1]
 INPUTS = ROOT / "tests" / "data" / "inputs"
@@ -63,7 +63,7 @@ def task(*containers, text=None, version=None, ignore=(), outputs=None, **inputs
 
 def results(*stack, config=None):
     """A rule that raises fails the test."""
-    return list(validate(stack, resolve(config or {}), pytest.fail))
+    return list(run_rules(stack, parse_config(config or {}), pytest.fail))
 
 
 def found(*stack, config=None):
@@ -77,7 +77,7 @@ def message(*stack, config=None):
 
 
 def mended(resource):
-    return remediated(resource, resolve({"all": "remediate"}), pytest.fail)
+    return remediate(resource, parse_config({"all": "remediate"}), pytest.fail)
 
 
 def text_of(resource):

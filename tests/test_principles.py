@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from policies.model import REMOVE, Context, Opaque
+from policies.jsontext.splice import REMOVE
+from policies.model import Opaque
 from policies.rules import RULES, env_value_missing
-from policies.runner.config import Setting, resolve
-from policies.runner.evaluate import is_remediable, remediate
-from policies.runner.run import validate
+from policies.runner.config import Setting, parse_config
+from policies.runner.run import remediate, run_rules
 from standin.ecs import stored_container
 
 from .generators import any_json, shaped
@@ -64,14 +64,14 @@ def test_ignore_changes_silences_only_what_it_covers():
 
 def with_edits(value, edits):
     """The edits, made on parsed JSON."""
-    for edit in sorted(edits, key=lambda edit: edit.path[-1] if edit.value is REMOVE else 0, reverse=True):
+    for edit in sorted(edits, key=lambda edit: edit.pointer[-1] if edit.value is REMOVE else 0, reverse=True):
         parent = value
-        for step in edit.path[:-1]:
+        for step in edit.pointer[:-1]:
             parent = parent[step]
         if edit.value is REMOVE:
-            del parent[edit.path[-1]]
+            del parent[edit.pointer[-1]]
         else:
-            parent[edit.path[-1]] = edit.value
+            parent[edit.pointer[-1]] = edit.value
     return value
 
 
@@ -82,7 +82,7 @@ def test_on_any_json_no_rule_raises_and_remediation_is_exact_and_idempotent(seed
         value = any_json(rng) if rng.random() < 0.2 else shaped(rng, noise=rng.choice([0, 0.03, 0.2]))
         text = json.dumps(value, indent=rng.choice([None, 2]), ensure_ascii=rng.random() < 0.5)
         resource = task(text=text, version=rng.choice([None, "6.18.0", "6.49.1"]), cpu=any_json(rng))
-        named = [finding for result in results(resource) for finding in result.findings if is_remediable(finding)]
+        named = [finding for result in results(resource) for finding in result.findings if finding.is_remediable]
         once = mended(resource)
         assert json.loads(text_of(once)) == with_edits(value, [edit for finding in named for edit in finding.edits])
         assert mended(once) is once
@@ -92,14 +92,12 @@ def test_on_any_json_no_rule_raises_and_remediation_is_exact_and_idempotent(seed
 
 def test_a_remediation_never_changes_what_ecs_stores():
     def stored(resource):
-        return [stored_container(container, None) for container in thawed(resource.definition.containers)]
+        return [stored_container(container, None) for container in thawed(resource.decoded.sent)]
 
     rng, changed = random.Random(0), 0
     for _ in range(300):
         resource = task(*shaped(rng, noise=0, string=lambda path, usual: usual))
-        if all(
-            "name" in entry for sent in thawed(resource.definition.containers) for entry in sent.get("environment", [])
-        ):
+        if all("name" in entry for sent in thawed(resource.decoded.sent) for entry in sent.get("environment", [])):
             assert stored(mended(resource)) == stored(resource)
             changed += mended(resource) is not resource
     assert changed > 100
@@ -124,8 +122,8 @@ def test_a_marker_in_any_value_is_in_no_message():
         for variant in (text, text[:cut], text[:cut] + "\\hunter2" + text[cut:], json.dumps(text)):
             # A backslash before the marker can leave valid JSON only inside a key or a name, which are printed.
             resource = task(text=variant, **rng.choice([marked, {**marked, **fargate}]))
-            said = repr([result.findings for result in results(resource)])
-            if variant == text or resource.definition.unreadable:
+            said = repr([result.reported(each) for result in results(resource) for each in result.findings])
+            if variant == text or resource.decoded.unreadable:
                 assert "hunter2" not in said
                 printed += len(said) > 2
     assert printed > 1000
@@ -135,6 +133,17 @@ def test_a_value_written_into_a_name_is_cut_off():
     said = message(task(web(environment=[{"name": "PASSWORD=hunter2"}], **{"TOKEN=hunter2": 1})))
     assert "(PASSWORD=...)" in said
     assert "hunter2" not in said
+
+
+def test_a_value_written_into_a_containers_name_is_cut_off_in_every_output(cli):
+    name = "PASSWORD=hunter2"
+    waits = web(dependsOn=[{"containerName": name, "condition": "HEALTHY"}])
+    faulty = web(name=name, environment=env(("A", None)), secrets=[{"name": "B", "valueFrom": "arn"}])
+    files = {"a.json": {"family": "a", "containerDefinitions": [faulty, waits]}, "b.json": [web(name=name), waits]}
+    for command in (["check", "a.json"], ["diff", "a.json", "b.json"]):
+        for format_ in ("text", "json"):
+            said = cli(*command, "--format", format_, files=files).out
+            assert ("PASSWORD=..." in said, "hunter2" in said) == (True, False)
 
 
 def test_names_are_defused_and_bounded():
@@ -171,8 +180,8 @@ def test_a_rule_that_raises_is_a_warning_without_its_text():
 
     broken, warnings = replace(env_value_missing.RULE, name="broken", check=explode), []
     resource = task(web(environment=env(("A", None))))
-    fired = validate([resource], [Setting(broken, "mandatory", {}), *resolve({})], warnings.append)
+    fired = run_rules([resource], [Setting(broken, "mandatory", {}), *parse_config({})], warnings.append)
     assert [result.rule.name for result in fired] == ["env-value-missing"]
-    assert remediate(broken, resource, Context({}), warnings.append) is resource
+    assert remediate(resource, [Setting(broken, "remediate", {})], warnings.append) is resource
     assert len(warnings) == 2
     assert all("broken failed with KeyError" in warning and "hunter2" not in warning for warning in warnings)

@@ -8,11 +8,20 @@ import pytest
 
 from policies import __version__
 from policies.ecs.shapes import SCHEMA
+from policies.rules import RULES
 from scripts import generate_docs, generate_schema
 
 from .helpers import ROOT, web
 
-LAYERS = {"ecs": 0, "provider": 1, "model": 2, "rules": 3, "runner": 4, "pack": 5, "cli": 5, "program": 5, "testing": 5}
+WAYS_IN = ["pack", "cli", "program", "testing"]
+BELOW = ["explain", "readers", "runner", "rules", "rulekit", "compare", "model", "provider", "ecs", "jsontext"]
+
+
+def may_import(layer):
+    """Itself, and what stands below it. A way in imports no other."""
+    if layer in BELOW:
+        return BELOW[BELOW.index(layer) :]
+    return {"__init__": [], "__main__": ["cli"], **{way: [way, *BELOW] for way in WAYS_IN}}[layer]
 
 
 def imports(path):
@@ -51,9 +60,14 @@ def test_imports_run_one_way():
             top, _, rest = name.partition(".")
             if top == "policies":
                 assert relative, f"{path} must import {name} relatively"
-                assert LAYERS.get(rest.partition(".")[0], 0) <= LAYERS.get(layer, 5), f"{path} imports {name}"
+                assert rest.partition(".")[0] in [*may_import(layer), "__version__"], f"{path} imports {name}"
             if top.startswith("pulumi"):
                 assert layer in ("pack", "program", "testing"), f"{path} imports {name}"
+
+
+def test_every_file_in_the_catalogues_folder_is_a_rule_of_the_catalogue():
+    files = {path.stem for path in (ROOT / "policies" / "rules").iterdir() if not path.name.startswith("__")}
+    assert files == {rule.name.replace("-", "_") for rule in RULES}
 
 
 def test_the_stand_ins_do_not_import_the_product():

@@ -1,1 +1,1 @@
-"""The command line: `check`, `explain` and `diff`. It does not import Pulumi."""
+"""The command line. `commands/` decide what is said and the exit code; `output/` only formats. No Pulumi here."""

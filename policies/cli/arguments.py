@@ -5,6 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormat
 from .. import __version__
 from ..ecs.shapes import NETWORK_MODES
 from ..provider.versions import Version, parse_version
+from .output import FORMATS
 
 _EXAMPLES = {
     "check": """\
@@ -58,9 +59,9 @@ def build_parser() -> ArgumentParser:
     diff = command("diff", "compare two definition files as the provider does", replaced)
     diff.add_argument("old", metavar="OLD", help="what ECS stored")
     diff.add_argument("new", metavar="NEW", help="what the program sends")
-    _add_options(check, ["text", "json", "github"])
-    for each in (explain, diff):
-        _add_options(each, ["text", "json"])
+    _add_options(check, list(FORMATS["check"]))
+    for name, each in (("explain", explain), ("diff", diff)):
+        _add_options(each, list(FORMATS[name]))
         each.add_argument("--full", action="store_true", help="print the whole definition, with differences marked")
     return parser
 

@@ -4,18 +4,20 @@ import io
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 
-from ..runner.config import ConfigError, Setting, checked, resolve
-from . import check_output
+from ..readers import InputError
+from ..runner.isolation import Warn, once
 from .arguments import build_parser
-from .check import audit
-from .explain import diff, explain
-from .explain_output import print_report
-from .files import InputError, read_json
-from .github_output import print_annotations
-from .terminal import complain, error_text
+from .commands import check, explain
+from .output import FORMATS
+from .reports import Report, error_text
 
-_CHECK_FORMATS = {"text": check_output.print_text, "json": check_output.print_json, "github": print_annotations}
+_COMMANDS: dict[str, Callable[[Namespace, Warn], Report]] = {
+    "check": check.run,
+    "explain": explain.run,
+    "diff": explain.run_diff,
+}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -27,10 +29,10 @@ def main(argv: list[str] | None = None) -> int:
         code = _run(args)
         sys.stdout.flush()
     except InputError as error:
-        complain(error_text(error))
+        _complain(error_text(error))
         return 2
     except RecursionError:
-        complain("the input is nested too deeply.")
+        _complain("the input is nested too deeply.")
         return 2
     except BrokenPipeError:
         # The reader, such as `head`, has left. Python would otherwise complain when it flushes at exit.
@@ -40,19 +42,17 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _run(args: Namespace) -> int:
-    settings = _read_settings(args.config)
-    if args.command != "check":
-        return print_report((explain if args.command == "explain" else diff)(args, settings), args)
-    found = audit(args, settings)
-    _CHECK_FORMATS[args.format](found)
-    return found.exit_code
+    report = _COMMANDS[args.command](args, once(lambda message: _complain(message, "warning")))
+    for line in FORMATS[args.command][args.format](report):
+        print(line)
+    if args.format != "github":  # there, each is an annotation
+        for error in report.errors:
+            _complain(error_text(error))
+    if report.complaint:
+        _complain(report.complaint)
+    return report.exit_code
 
 
-def _read_settings(name: str | None) -> tuple[Setting, ...]:
-    if name is None:
-        return resolve({})
-    file = read_json(name, if_empty="{}")  # Pulumi accepts an empty config file
-    try:
-        return resolve(checked(file.value))
-    except ConfigError as error:
-        raise InputError(file.name, f"is not a valid config: {error}") from None
+def _complain(message: str, kind: str = "error") -> None:
+    sys.stdout.flush()
+    print(f"{kind}: {message}", file=sys.stderr)

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any
 
 from .quick_check import quick_check
-from .shapes import SCHEMA, Path
+from .shapes import SCHEMA, Address
 
 _is_plainly_valid = quick_check(SCHEMA)
 
@@ -17,7 +17,7 @@ class Violation:
     """A failed schema keyword. jsonschema's own message is left behind, because it quotes the value."""
 
     keyword: str
-    path: Path
+    address: Address
     expected: Any
     found: Any
 
@@ -58,8 +58,8 @@ def violations(containers: object) -> Iterator[Violation]:
         return
     seen = set()
     for error in _validator().iter_errors(containers):
-        path = tuple(error.absolute_path)
+        address = tuple(error.absolute_path)
         # The first failure says it all: a wrong type also fails `enum`, and `required` fails once for each field.
-        if path not in seen:
-            seen.add(path)
-            yield Violation(error.validator, path, error.validator_value, error.instance)
+        if address not in seen:
+            seen.add(address)
+            yield Violation(error.validator, address, error.validator_value, error.instance)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path as FilePath
+from pathlib import Path
 from typing import Any
 
-# An address such as (0, "environment", 3, "value"). Task inputs start with a name, containers with an index.
-Path = tuple[str | int, ...]
+# A place in a resource, by index and by the proper names of fields: (0, "environment", 3, "value").
+# In the containers it starts with an index, and in the other inputs with a name.
+Address = tuple[str | int, ...]
 
-SCHEMA: dict[str, Any] = json.loads(FilePath(__file__).with_name("container-definitions.schema.json").read_bytes())
+SCHEMA: dict[str, Any] = json.loads(Path(__file__).with_name("container-definitions.schema.json").read_bytes())
 
 NETWORK_MODES = ("awsvpc", "bridge", "host", "none")
 # What ECS stores for the health check settings that were not sent.
@@ -44,8 +45,8 @@ def _shape(schema: Mapping[str, Any]) -> Shape:
 CONTAINERS = _shape(SCHEMA)
 
 
-def shape_at(path: Path) -> Shape:
+def shape_at(address: Address) -> Shape:
     shape = CONTAINERS
-    for step in path:
+    for step in address:
         shape = shape.child(step)
     return shape

@@ -1,14 +1,15 @@
 """The one model behind the pack, the command line and the mocks."""
 
-from .finding import REMOVE, Edit, Finding
+from .addresses import Named, NamedAddress, format_path
+from .finding import Edit, Finding
 from .node import Node
-from .resource import SCALING_TARGET, SERVICE, TASK_DEFINITION, Resource
+from .resource import Resource
+from .resource_types import SCALING_TARGET, SERVICE, TASK_DEFINITION
 from .rule import Context, Example, Level, Rule, Stack
-from .text import format_path, listed, printable
+from .text import listed, printable
 from .values import Opaque
 
 __all__ = [
-    "REMOVE",
     "SCALING_TARGET",
     "SERVICE",
     "TASK_DEFINITION",
@@ -17,6 +18,8 @@ __all__ = [
     "Example",
     "Finding",
     "Level",
+    "Named",
+    "NamedAddress",
     "Node",
     "Opaque",
     "Resource",

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 
-from ..ecs.shapes import Path
-
-REMOVE = object()
+from ..jsontext.values import Pointer
+from .addresses import NamedAddress
 
 
 @dataclass(frozen=True)
 class Edit:
     """Sets or removes one value in the text of `containerDefinitions`."""
 
-    path: Path  # with keys as written
+    pointer: Pointer
     value: object  # JSON, or REMOVE
     # Safe edits write exactly what ECS would have stored anyway. The engine discards remediations when it replaces
     # a resource, so any other edit would cause a perpetual diff, and is for the user's source only.
@@ -21,11 +20,16 @@ class Edit:
 @dataclass(frozen=True)
 class Finding:
     input: str  # the resource's input that it is about
-    container: str | None  # None for the task itself
-    path: str  # within the container or the task, as written
+    container: str | None  # None for the resource itself
+    path: str  # within the container or the resource, as written
+    place: NamedAddress
     problem: str
     consequence: str
     fix: str
     edits: tuple[Edit, ...] = ()
-    explains: tuple[Path, ...] = ()  # the differences that it predicts, as paths of nodes
-    pointer: Path = ()  # from the top of the text, or of the inputs, with keys as written
+    explains: tuple[NamedAddress, ...] = ()  # the differences that it predicts
+    pointer: Pointer = ()  # from the top of the text, or of the inputs
+
+    @property
+    def is_remediable(self) -> bool:
+        return bool(self.edits) and all(edit.safe for edit in self.edits)

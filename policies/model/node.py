@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ..ecs.shapes import Path
-from ..provider.definition import Definition
-from ..provider.difference import LISTS, OBJECTS
-from .finding import REMOVE, Edit, Finding
-from .text import format_path, printable_name
+from ..ecs.shapes import Address
+from ..jsontext.splice import REMOVE
+from ..jsontext.values import LISTS, OBJECTS, Pointer
+from ..provider.containers import Containers
+from .addresses import Named, NamedAddress, format_path, matches_by_name, name_of_entry
+from .finding import Edit, Finding
+from .text import cut_name, printable_name
 from .values import Opaque
 
 _VARIABLE_LISTS = ("environment", "secrets")
 
 
 class Node:
-    """Reading never raises. An unknown or invalid value is neither `absent` nor `known`, so rules pass over it.
+    """One value of a resource's inputs or containers. As a string, it is its path and never its value.
 
-    As a string, a node is its location and never its value.
+    Reading never raises. An unknown or invalid value is neither `absent` nor `known`, so rules pass over it.
     """
 
-    __slots__ = ("_definition", "path", "value")
+    __slots__ = ("_root", "address", "value")
 
-    def __init__(self, value: Any, path: Path, definition: Definition | None = None) -> None:
-        self.value: Any = Opaque.INVALID if definition and definition.faulty and path in definition.faulty else value
-        self.path = path
-        self._definition = definition
+    def __init__(self, value: Any, address: Address, root: Containers | Mapping[str, Any]) -> None:
+        if type(root) is Containers and root.faulty and address in root.faulty:
+            value = Opaque.INVALID
+        self.value: Any = value
+        self.address = address
+        self._root = root
 
     def __getitem__(self, key: str) -> Node:
         value = self.value
@@ -34,14 +39,14 @@ class Node:
             value = value.get(key)
         elif value is not None and not isinstance(value, Opaque):
             value = Opaque.INVALID
-        return Node(value, (*self.path, key), self._definition)
+        return Node(value, (*self.address, key), self._root)
 
     def __iter__(self) -> Iterator[Node]:
         """The entries of a list that the provider sends."""
         if isinstance(self.value, LISTS):
             for index, entry in enumerate(self.value):
                 if entry is not None:
-                    yield Node(entry, (*self.path, index), self._definition)
+                    yield Node(entry, (*self.address, index), self._root)
 
     @property
     def absent(self) -> bool:
@@ -49,7 +54,12 @@ class Node:
 
     @property
     def known(self) -> bool:
-        return self.value is not None and not isinstance(self.value, Opaque)
+        return self.value is not None and type(self.value) is not Opaque
+
+    @property
+    def is_set(self) -> bool:
+        """Known, and neither empty, zero nor false."""
+        return bool(self.value) and self.known
 
     @property
     def text(self) -> str | None:
@@ -57,18 +67,23 @@ class Node:
 
     @property
     def number(self) -> int | None:
+        """A whole number. The engine sends every number as a float."""
+        if type(self.value) is float and self.value.is_integer():
+            return int(self.value)
         return self.value if type(self.value) is int else None
 
     def __str__(self) -> str:
-        if self._definition and len(self.path) < 2:
-            return "the container" if self.path else "containerDefinitions"
-        is_variable = len(self.path) == 3 and self.path[1] in _VARIABLE_LISTS
+        if isinstance(self._root, Containers) and len(self.address) < 2:
+            return "the container" if self.address else "containerDefinitions"
+        is_variable = len(self.address) == 3 and self.address[1] in _VARIABLE_LISTS
         name = self["name"].text if is_variable else None
-        return f"{self._local_path} ({printable_name(name)})" if name else self._local_path
+        return f"{self._path} ({printable_name(name)})" if name else self._path
 
     def set(self, value: object, *, safe: bool) -> list[Edit]:
-        """No edit where a repeated key leaves it unclear which of the occurrences to change."""
-        if not self._definition or self._definition.passes_repeated_key(self.path):
+        """The edit that writes `value` here, or none if a repeated key leaves it unclear where that is."""
+        if not isinstance(self._root, Containers):
+            raise NotImplementedError(f"`{self}` cannot be edited: only the text of containerDefinitions can")
+        if self._root.passes_repeated_key(self.address):
             return []
         return [Edit(self._pointer, value, safe)]
 
@@ -79,30 +94,55 @@ class Node:
         self, problem: str, consequence: str, fix: str, edits: Iterable[Edit] = (), explains: Iterable[Node] = ()
     ) -> Finding:
         return Finding(
-            input="containerDefinitions" if self._definition else str(self.path[0]),
+            input="containerDefinitions" if isinstance(self._root, Containers) else str(self.address[0]),
             container=self._container_name,
-            path=self._local_path,
+            path=self._path,
+            place=self.named_address,
             problem=problem,
             consequence=consequence,
             fix=fix,
             edits=tuple(edits),
-            explains=tuple(node.path for node in explains),
+            explains=tuple(node.named_address for node in explains),
             pointer=self._pointer,
         )
 
     @property
-    def _pointer(self) -> Path:
-        return self._definition.as_written(self.path) if self._definition else self.path
+    def named_address(self) -> NamedAddress:
+        """The address by which the comparison knows this place. Repeats of one name are not told apart."""
+        root = self._root
+        value, unsent = (root.sent, root.unsent) if isinstance(root, Containers) else (root, {})
+        named: NamedAddress = ()
+        for depth, step in enumerate(self.address):
+            value = child_of(value, step)
+            if isinstance(step, str):
+                named += (step,)
+            elif matches_by_name(named):
+                named += (Named(name_of_entry(value)),)
+            else:
+                named += (step - bisect_left(unsent.get(self.address[:depth], ()), step),)
+        return named
 
     @property
-    def _local_path(self) -> str:
-        if not self._definition:
-            return format_path(self.path)
-        return format_path(self._pointer[1:]) if self.path else "containerDefinitions"
+    def _pointer(self) -> Pointer:
+        return self._root.pointer(self.address) if isinstance(self._root, Containers) else self.address
+
+    @property
+    def _path(self) -> str:
+        if not isinstance(self._root, Containers):
+            return format_path(self.address)
+        return format_path(self._pointer[1:]) if self.address else "containerDefinitions"
 
     @property
     def _container_name(self) -> str | None:
-        if not self._definition or not self.path:
+        if not isinstance(self._root, Containers) or not self.address:
             return None
-        index = int(self.path[0])
-        return Node(self._definition.containers[index], (index,), self._definition)["name"].text or f"[{index}]"
+        index = int(self.address[0])
+        name = Node(self._root.sent[index], (index,), self._root)["name"].text
+        return cut_name(name) if name else f"[{index}]"
+
+
+def child_of(value: Any, step: str | int) -> Any:
+    """A field of an object or an entry of a list. None if there is no such thing."""
+    if isinstance(step, int):
+        return value[step] if isinstance(value, LISTS) and step < len(value) else None
+    return value.get(step) if isinstance(value, OBJECTS) else None

@@ -1,22 +1,18 @@
 """A Pulumi resource, as rules see it."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any
 
-from ..ecs.shapes import Path
-from ..provider.definition import Definition, read_definition
+from ..ecs.shapes import Address
+from ..provider.containers import Containers, read_containers
 from ..provider.versions import Version
-from .node import Node
+from .addresses import parse_path
+from .node import Node, child_of
 from .values import Opaque
 
-TASK_DEFINITION = "aws:ecs/taskDefinition:TaskDefinition"
-SERVICE = "aws:ecs/service:Service"
-SCALING_TARGET = "aws:appautoscaling/target:Target"
-
-_NO_DEFINITION = Definition()
-_PROPERTY_STEP = re.compile(r'\["((?:[^"\\]|\\.)*)"\]|\[(\d{1,9})\]|\[(\*)\]|([^.\[\]]+)', re.ASCII)
+_NO_CONTAINERS = Containers()
 
 
 @dataclass(frozen=True)
@@ -32,7 +28,11 @@ class Resource:
     dependencies: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the URNs that each input comes from
 
     def __getitem__(self, name: str) -> Node:
-        return Node(self.inputs.get(name, Opaque.NOT_GIVEN if self.partial else None), (name,))
+        return Node(self.inputs.get(name, Opaque.NOT_GIVEN if self.partial else None), (name,), self.inputs)
+
+    def output(self, name: str) -> Node:
+        outputs = self.outputs or {}
+        return Node(outputs.get(name), (name,), outputs)
 
     @property
     def parent_types(self) -> list[str]:
@@ -40,42 +40,31 @@ class Resource:
         return types_in(self.urn)[:-1]
 
     @property
-    def definition(self) -> Definition:
-        """Empty unless `containerDefinitions` is known text."""
+    def decoded(self) -> Containers:
+        """What the provider makes of `containerDefinitions`. Empty unless that is known text."""
         text = self.inputs.get("containerDefinitions")
-        return read_definition(text, self.provider_version) if isinstance(text, str) else _NO_DEFINITION
+        return read_containers(text, self.provider_version) if isinstance(text, str) else _NO_CONTAINERS
 
     @property
     def containers(self) -> Node:
-        definition = self.definition
-        return Node(definition.containers, (), definition)
+        decoded = self.decoded
+        return Node(decoded.sent, (), decoded)
 
-    def at(self, path: Path) -> Node:
-        """The place at `path` in the container definitions, to report on."""
-        definition = self.definition
-        value: Any = definition.containers
-        for step in path:
-            try:
-                value = value[step]
-            except (LookupError, TypeError):
-                value = None
-        return Node(value, path, definition)
+    def at(self, address: Address) -> Node:
+        """The place at `address` in the containers, to report on."""
+        decoded = self.decoded
+        return Node(reduce(child_of, address, decoded.sent), address, decoded)
 
-    def ignores(self, *path: str | int, partly: bool = False) -> bool:
-        """Whether `ignoreChanges` covers `path`: by name, through a parent or with a wildcard."""
-        return any(
-            (partly or len(ignored) <= len(path)) and all(a in ("*", b) for a, b in zip(ignored, path, strict=False))
-            for ignored in filter(None, map(property_path, self.ignore_changes))
-        )
+    def ignores(self, *address: str | int, partly: bool = False) -> bool:
+        """Whether `ignoreChanges` covers `address`: by name, through a parent or with a wildcard."""
+        for ignored in filter(None, map(parse_path, self.ignore_changes)):
+            agrees = all(step in ("*", wanted) for step, wanted in zip(ignored, address, strict=False))
+            if agrees and (partly or len(ignored) <= len(address)):
+                return True
+        return False
 
 
 def types_in(urn: str) -> list[str]:
-    """Those of the resource's parents, then its own. That is empty if `urn` is no URN."""
+    """The types of the resource's parents, then its own. Its own is "" if `urn` is no URN."""
     parts = urn.split("::", 3)
     return parts[2].split("$") if len(parts) == 4 else [""]
-
-
-def property_path(text: str) -> Path:
-    """Splits one of Pulumi's property paths, such as `loadBalancers[0].targetGroupArn` or `["cpu"]`."""
-    steps = _PROPERTY_STEP.findall(text)
-    return tuple(int(index) if index else quoted or star or name for quoted, index, star, name in steps)

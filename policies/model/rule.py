@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from .finding import Finding
-from .resource import TASK_DEFINITION, Resource
+from .resource import Resource
+from .resource_types import TASK_DEFINITION
 
 Level = Literal["advisory", "mandatory", "remediate", "disabled"]
 
@@ -38,8 +39,9 @@ class Rule:
     title: str
     level: Level  # how sure the rule is
     severity: Literal["low", "medium", "high"]  # how much it costs when it is right
+    tags: tuple[str, ...]
+    why: str | None  # the module's docstring: what it flags, and why
     check: Callable[[Resource, Context], Iterable[Finding]]
-    why: str
     fix: str
     evidence: tuple[str, ...]  # a URL, or a GitHub thread as owner/repository#number
     example: Example

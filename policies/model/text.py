@@ -1,12 +1,9 @@
 """Helpers for messages, above all to make users' names safe to print."""
 
-import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from ..ecs.shapes import Path
-
-_PLAIN_KEY = re.compile(r"[\w-]{1,80}", re.ASCII)
+_LONGEST_NAME = 255  # that ECS accepts
 
 
 def printable(text: str, limit: int = 80) -> str:
@@ -18,20 +15,20 @@ def printable(text: str, limit: int = 80) -> str:
     return text.replace("<{%", "<{\\%")
 
 
+def cut_name(name: str) -> str:
+    """Cuts a name at `=`: people who come from Docker write `NAME=value` where only the name belongs."""
+    before, equals, _ = name[: _LONGEST_NAME + 1].partition("=")
+    if equals:
+        return f"{before}=..."
+    return before if len(before) <= _LONGEST_NAME else f"{before[:_LONGEST_NAME]}..."
+
+
 def printable_name(name: str) -> str:
-    """People who come from Docker write `NAME=value` where only the name belongs."""
-    before, equals, _ = name.partition("=")
-    return printable(before) + (equals and "=...")
+    return printable(cut_name(name))
 
 
-def format_path(path: Path) -> str:
-    return "".join(map(_format_step, path)).removeprefix(".")
-
-
-def _format_step(step: str | int) -> str:
-    if isinstance(step, int):
-        return f"[{step}]"
-    return f".{step}" if _PLAIN_KEY.fullmatch(step) else f'["{printable_name(step)}"]'
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def listed(words: Iterable[str], conjunction: str = "and") -> str:

@@ -15,11 +15,12 @@ from pulumi_policy import (
 )
 from pulumi_policy.proxy import UNKNOWN_STRING_VALUE, UnknownValueError
 
-from ..model import SERVICE, Context, Finding, Resource, Rule, Stack
+from ..model import Finding, Resource, Rule
 from ..rules import RULES
-from ..runner.config import option_schemas
-from ..runner.evaluate import evaluate, isolated, remediate
+from ..runner.config import Setting, option_schemas
+from ..runner.isolation import isolated
 from ..runner.messages import describe_all
+from ..runner.run import remediate, run_rules
 from .notices import warn, warn_of_unknown_options
 from .resources import to_resource
 from .stack_policy import DeployedPolicy
@@ -38,7 +39,8 @@ def _resource_policy(rule: Rule) -> Policy:
         with isolated(rule.name, args.name, warn):
             warn_of_unknown_options(rule, args.get_config())
             if args.resource_type in rule.types:
-                findings = evaluate(rule, to_resource(args), Context(args.get_config()), warn)
+                for result in run_rules([to_resource(args)], [Setting(rule, rule.level, args.get_config())], warn):
+                    findings += result.findings
         if findings and rule.always_advisory:
             raise _advisory(describe_all(findings))
         if findings:
@@ -48,7 +50,7 @@ def _resource_policy(rule: Rule) -> Policy:
         if args.resource_type in rule.types:
             with isolated(rule.name, args.name, warn):
                 resource = to_resource(args)
-                mended = remediate(rule, resource, Context(args.get_config()), warn)
+                mended = remediate(resource, [Setting(rule, "remediate", args.get_config())], warn)
                 if mended is not resource:
                     # In place: a copy of the props would write every secret in them to the state as plain text.
                     args.props["containerDefinitions"] = mended.inputs["containerDefinitions"]
@@ -62,10 +64,8 @@ def _resource_policy(rule: Rule) -> Policy:
 
 def _stack_policy(rule: Rule) -> Policy:
     def check(stack: list[Resource], args: StackValidationArgs, report: Report) -> None:
-        context = Context(args.get_config(), Stack(stack))
-        for resource in stack:
-            if findings := evaluate(rule, resource, context, warn):
-                report(describe_all(findings), resource.urn)
+        for result in run_rules(stack, [Setting(rule, rule.level, args.get_config())], warn):
+            report(describe_all(result.findings), result.resource.urn)
 
     def validate(args: StackValidationArgs, report: Report) -> None:
         with isolated(rule.name, "the stack", warn):
@@ -86,7 +86,7 @@ def _about(rule: Rule) -> dict[str, Any]:
         "display_name": rule.title,
         "severity": Severity(rule.severity),
         "remediation_steps": " ".join(rule.fix.split()),
-        "tags": ["ecs", "service" if SERVICE in rule.types else "task-definition"],
+        "tags": ["ecs", *rule.tags],
     }
 
 

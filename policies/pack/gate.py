@@ -13,7 +13,7 @@ import pulumi
 import pulumi_policy.policy
 from pulumi.runtime import proto
 
-from ..runner.evaluate import isolated
+from ..runner.isolation import isolated
 
 _SERVICER = "_PolicyAnalyzerServicer"
 # The SDK puts this before a message that is advisory at every level, although the policy did run.

@@ -7,7 +7,7 @@ import pulumi
 
 from ..model import Rule
 from ..runner.config import option_schemas, unknown_options
-from ..runner.evaluate import once
+from ..runner.isolation import once
 
 warn = once(pulumi.log.warn)
 _checked: dict[str, Mapping[str, Any]] = {}  # by policy; the SDK hands over the same options with every resource

@@ -8,7 +8,7 @@ import pulumi
 from pulumi_policy import Policy, ResourceValidationPolicy, StackValidationArgs, StackValidationPolicy
 
 from ..model import Opaque, Resource, Rule
-from ..runner.evaluate import isolated
+from ..runner.isolation import isolated
 from .notices import warn, warn_of_unknown_options
 from .resources import to_resource
 

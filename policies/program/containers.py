@@ -7,7 +7,7 @@ from typing import Any
 
 import pulumi
 
-from ..ecs.shapes import Path
+from ..ecs.shapes import Address
 from ..model import TASK_DEFINITION, Context, Edit, Finding, Resource, format_path
 from ..rules import (
     capabilities_lists,
@@ -19,8 +19,8 @@ from ..rules import (
     port_mappings,
     unknown_fields,
 )
-from ..runner.edits import apply_edits
 from ..runner.messages import describe_all
+from ..runner.run import apply_edits
 
 _MENDED = (
     env_value_missing,
@@ -72,7 +72,7 @@ async def _as_far_as_known(value: Any) -> Any:
 
 
 def _render(containers: Any, network_mode: Any, *, warn: bool = False) -> str:
-    pending: set[Path] = set()
+    pending: set[Address] = set()
     text = json.dumps(_with_stand_ins(containers, (), pending))
     task = Resource(TASK_DEFINITION, "", "", {"containerDefinitions": text, "networkMode": network_mode})
     faults = [finding for finding in _findings(container_schema, task) if finding.pointer not in pending]
@@ -93,15 +93,15 @@ def _findings(module: Any, task: Resource) -> list[Finding]:
     return list(module.RULE.check(task, Context({})))
 
 
-def _with_stand_ins(value: Any, path: Path, pending: set[Path]) -> Any:
+def _with_stand_ins(value: Any, address: Address, pending: set[Address]) -> Any:
     if isinstance(value, pulumi.Output) or isawaitable(value):
-        pending.add(path)
+        pending.add(address)
         # The same Output twice is an exact repeat, whatever it turns out to be.
-        return f"output {id(value)}" if path[-1:] == ("value",) else _NOT_YET
+        return f"output {id(value)}" if address[-1:] == ("value",) else _NOT_YET
     if isinstance(value, Mapping):
-        return {key: _with_stand_ins(item, (*path, str(key)), pending) for key, item in value.items()}
+        return {key: _with_stand_ins(item, (*address, str(key)), pending) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
-        return [_with_stand_ins(item, (*path, index), pending) for index, item in enumerate(value)]
+        return [_with_stand_ins(item, (*address, index), pending) for index, item in enumerate(value)]
     if value is None or isinstance(value, (str, int, float)):
         return value
-    raise DefinitionError(f"containers{format_path(path)} is a {type(value).__name__}, which JSON cannot hold.")
+    raise DefinitionError(f"containers{format_path(address)} is a {type(value).__name__}, which JSON cannot hold.")

@@ -1,7 +1,7 @@
 """Turns parsed JSON into what the provider sends, as Go's encoding/json does with the AWS SDK's structs.
 
 Go decodes every occurrence of a repeated key into the same variable. So each method takes `writes`: all the
-values that the text gives for one path, in order. There is nearly always just one.
+values that the text gives for one address, in order. There is nearly always just one.
 """
 
 import re
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
 
-from ..ecs.shapes import Path, Shape
+from ..ecs.shapes import Address, Shape
 from .versions import DROPS_EMPTY_ENTRIES, KNOWS_FIELD, USES_SDK_V2, Version
 
 _PYTHON_TYPES = {"object": tuple, "map": tuple, "array": list, "string": str, "integer": int, "boolean": bool}
@@ -29,7 +29,7 @@ class Mistyped:
 
 @dataclass(frozen=True)
 class DroppedKey:
-    parent: Path
+    parent: Address
     key: str
     newer_field: str | None = None  # the field that it names, if only a newer provider knows that
 
@@ -38,15 +38,16 @@ class Decoder:
     """Fields get their proper names. A list entry that is not sent leaves a None, so indexes stay as written."""
 
     def __init__(self, version: Version | None) -> None:
-        self.spellings: dict[Path, str] = {}
+        self.spellings: dict[Address, str] = {}
         self.dropped: list[DroppedKey] = []
-        self.repeated: list[Path] = []
+        self.repeated: list[Address] = []
+        self.unsent: dict[Address, list[int]] = {}  # for each list, the indexes of the entries that are not sent
         self._sdk_v2 = version in USES_SDK_V2
         self._drops_empty_entries = version in DROPS_EMPTY_ENTRIES
         self._too_new = {name for name, releases in KNOWS_FIELD.items() if version not in releases}
         self._integer_limit = 2**31 if self._sdk_v2 else 2**63
 
-    def value(self, shape: Shape, writes: list[Any], path: Path, *, pointer: bool = True) -> Any:
+    def value(self, shape: Shape, writes: list[Any], address: Address, *, pointer: bool = True) -> Any:
         expected = _PYTHON_TYPES[shape.kind]
         kept: list[Any] = []
         for write in writes:
@@ -60,29 +61,29 @@ class Decoder:
         if not kept:
             return None
         if shape.kind == "object":
-            return self._object(shape, kept, path)
+            return self._object(shape, kept, address)
         if shape.kind == "array":
-            return self._array(shape.child(0), kept, path)
+            return self._array(shape.child(0), kept, address)
         if shape.kind == "map":
-            return self._map(shape.child(0), kept, path)
+            return self._map(shape.child(0), kept, address)
         return _valid_unicode(kept[-1]) if expected is str else kept[-1]
 
     def _fits(self, number: Any) -> bool:
         return bool(-self._integer_limit <= number < self._integer_limit)
 
-    def _object(self, shape: Shape, writes: list[Any], path: Path) -> MappingProxyType[str, Any]:
+    def _object(self, shape: Shape, writes: list[Any], address: Address) -> MappingProxyType[str, Any]:
         fields = {}
-        for name, values in self._writes_by_field(shape, writes, path).items():
+        for name, values in self._writes_by_field(shape, writes, address).items():
             member = shape.fields[name]
             plain = self._sdk_v2 and (bool(member.words) or name in _PLAIN_INTEGERS)
-            value = self.value(member, values, (*path, name), pointer=not plain)
+            value = self.value(member, values, (*address, name), pointer=not plain)
             if value is not None and not (plain and value == ""):
                 fields[name] = value
         if self._sdk_v2 and not _ALWAYS_SENT_INTEGERS.isdisjoint(shape.fields):
             fields |= {name: 0 for name in shape.fields if name in _ALWAYS_SENT_INTEGERS and name not in fields}
         return MappingProxyType(fields)
 
-    def _writes_by_field(self, shape: Shape, writes: list[Any], path: Path) -> dict[str, list[Any]]:
+    def _writes_by_field(self, shape: Shape, writes: list[Any], address: Address) -> dict[str, list[Any]]:
         by_field: dict[str, list[Any]] = {}
         for pairs in writes:
             for key, value in pairs:
@@ -90,47 +91,50 @@ class Decoder:
                 name = key if key in shape.fields else shape.by_lower_case.get(key.lower().replace("\u017f", "s"))
                 if name is None or name in self._too_new:
                     if value is not None:
-                        self.dropped.append(DroppedKey(path, key, name))
+                        self.dropped.append(DroppedKey(address, key, name))
                     continue
                 if name in by_field:
-                    self.repeated.append((*path, name))
+                    self.repeated.append((*address, name))
                 if name != key or name in by_field:
-                    self.spellings[(*path, name)] = key
+                    self.spellings[(*address, name)] = key
                 by_field.setdefault(name, []).append(value)
         return by_field
 
-    def _array(self, item: Shape, writes: list[Any], path: Path) -> tuple[Any, ...]:
+    def _array(self, item: Shape, writes: list[Any], address: Address) -> tuple[Any, ...]:
         while [] in writes[:-1]:  # an empty list discards what came before it
             writes = writes[writes.index([]) + 1 :]
         by_index: list[list[Any]] = [[] for _ in writes[-1]]
         for write in writes:
             for values, value in zip(by_index, write, strict=False):
                 values.append(value)
-        drops_empty = self._drops_empty_entries and item.kind == "object" and len(path) == 2
+        drops_empty = self._drops_empty_entries and item.kind == "object" and len(address) == 2
         entries = []
         for index, values in enumerate(by_index):
-            entry = self.value(item, values, (*path, index), pointer=not self._sdk_v2)
+            entry = self.value(item, values, (*address, index), pointer=not self._sdk_v2)
             if entry is None and not drops_empty:
-                entry = self._null_entry(item, (*path, index), alone=len(by_index) == 1)
-            entries.append(None if drops_empty and _is_zero(entry) else entry)
+                entry = self._null_entry(item, (*address, index), alone=len(by_index) == 1)
+            if entry is None or (drops_empty and _is_zero(entry)):
+                entry = None
+                self.unsent.setdefault(address, []).append(index)
+            entries.append(entry)
         return tuple(entries)
 
-    def _map(self, item: Shape, writes: list[Any], path: Path) -> MappingProxyType[str, Any]:
+    def _map(self, item: Shape, writes: list[Any], address: Address) -> MappingProxyType[str, Any]:
         entries: dict[str, Any] = {}
         for pairs in writes:
             for written, value in pairs:
                 key = _valid_unicode(written)
                 if key in entries:
-                    self.repeated.append((*path, key))
+                    self.repeated.append((*address, key))
                 if not isinstance(entries.get(key), Mistyped):
-                    entry = self.value(item, [value], (*path, key))
-                    entries[key] = self._null_entry(item, (*path, key), alone=False) if entry is None else entry
+                    entry = self.value(item, [value], (*address, key))
+                    entries[key] = self._null_entry(item, (*address, key), alone=False) if entry is None else entry
         return MappingProxyType(entries)
 
-    def _null_entry(self, item: Shape, path: Path, *, alone: bool) -> Any:
-        is_container = len(path) == 1
+    def _null_entry(self, item: Shape, address: Address, *, alone: bool) -> Any:
+        is_container = len(address) == 1
         if self._sdk_v2 and not is_container:
-            return self.value(item, [_ZERO_VALUES[item.kind]], path)
+            return self.value(item, [_ZERO_VALUES[item.kind]], address)
         # SDK v1 skips the null but not its comma or key, so it crashes or sends malformed JSON.
         return None if alone and not is_container else Mistyped(type(None))
 

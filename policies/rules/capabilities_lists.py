@@ -1,14 +1,22 @@
+"""Flags Linux `capabilities` that lack the `add` list or the `drop` list.
+
+Since 2024, ECS adds `"add": []` to the usual `"drop": ["ALL"]`; the reverse is inferred. The provider forgives an empty
+list on the container itself, but not a nested one. pulumi-aws 6.48.0 to 6.49.1 do forgive it, and the policy is silent
+there.
+"""
+
 from collections.abc import Iterator
 
 from ..model import Context, Finding, Resource, Rule
 from ..provider.versions import FORGIVES_NESTED_EMPTIES
-from .common import REPLACES, example, sample_task
+from ..rulekit.phrases import REPLACES
+from ..rulekit.samples import example, sample_task
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
     if task.provider_version in FORGIVES_NESTED_EMPTIES:
         return
-    with_stray_keys = {dropped.parent for dropped in task.definition.dropped}
+    with_stray_keys = {dropped.parent for dropped in task.decoded.dropped}
     for container in task.containers:
         capabilities = container["linuxParameters"]["capabilities"]
         missing = [name for name in ("add", "drop") if capabilities.known and capabilities[name].absent]
@@ -17,7 +25,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
                 f"{capabilities} has neither `add` nor `drop`",
                 f"ECS does not store it as it was sent, {REPLACES}",
                 "remove `capabilities`, or give it both lists",
-                [] if capabilities.path in with_stray_keys else capabilities.remove(safe=False),
+                [] if capabilities.address in with_stray_keys else capabilities.remove(safe=False),
                 explains=[capabilities],
             )
         elif missing:
@@ -37,10 +45,9 @@ RULE = Rule(
     title="Capabilities state both lists",
     level="mandatory",
     severity="high",
+    tags=("task-definition", "perpetual-diff"),
+    why=__doc__,
     check=check,
-    why="""Since 2024, ECS adds `"add": []` to the usual `"drop": ["ALL"]`; the reverse is inferred. The provider
-    forgives an empty list on the container itself, but not a nested one. pulumi-aws 6.48.0 to 6.49.1 do forgive it, and
-    the policy is silent there.""",
     fix="Give `capabilities` both lists, or remove it if it is empty.",
     remediates="Adds the empty list when the other is present. Reports differ on what ECS stores for `{}`.",
     evidence=(

@@ -1,12 +1,21 @@
+"""Flags container definitions that the provider or ECS cannot accept.
+
+That is text that the provider cannot read, a wrong type (it never coerces one), a missing required field, an impossible
+value such as port 70000 or a blank name, and a known enum word in the wrong letter case. Text over 1 MiB, nested deeper
+than 64 levels or with more than 10,000 such faults gets one finding. Under `ignoreChanges` only unreadable text and
+wrong types are reported, since those cannot have been deployed.
+"""
+
 from collections.abc import Iterator
 
 from ..ecs.schema import Violation
 from ..ecs.shapes import shape_at
 from ..model import Context, Finding, Opaque, Resource, Rule, listed
-from ..provider.definition import faulty_paths, proper_case
+from ..provider.containers import faulty_addresses, proper_case
 from ..provider.versions import USES_SDK_V2
-from .awsx import upgrade_to
-from .common import API_REFERENCE, example, sample_task
+from ..rulekit.awsx import upgrade_to
+from ..rulekit.phrases import API_REFERENCE
+from ..rulekit.samples import example, sample_task
 
 _PROVIDER_REFUSES = "The provider cannot read this, so the deployment fails"
 _UP_FAILS = "The task definition cannot be registered, so `pulumi up` fails"
@@ -36,24 +45,24 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
     if text.text is None:
         problem = "is missing" if text.absent else "is not a string"
         yield text.finding(f"{text} {problem}", _PROVIDER_REFUSES, "pass the list of containers, encoded as JSON")
-    elif error := task.definition.unreadable:
+    elif error := task.decoded.unreadable:
         yield task.containers.finding(f"{text} {error.problem}", "It cannot be deployed as it is", error.fix)
     # Under `ignoreChanges` this may be the deployed text. It cannot be, if the provider is unable to decode it.
     may_be_deployed = task.ignores("containerDefinitions")
-    for violation in task.definition.violations:
+    for violation in task.decoded.violations:
         if violation.keyword == "type":
             yield _wrong_type(task, violation)
-        elif faulty_paths(violation) and not may_be_deployed:
+        elif faulty_addresses(violation) and not may_be_deployed:
             yield _missing(task, violation) if violation.keyword == "required" else _impossible(task, violation)
 
 
 def _wrong_type(task: Resource, violation: Violation) -> Finding:
-    node, shape, found = task.at(violation.path), shape_at(violation.path), violation.found.found
+    node, shape, found = task.at(violation.address), shape_at(violation.address), violation.found.found
     expected, fix = _EXPECTED[shape.kind]
     if found is int and shape.kind == "integer":
         return node.finding(f"{node} is too large for the provider's integers", _PROVIDER_REFUSES, "correct the number")
     if found is type(None):
-        upgrade = f", or {upgrade_to(USES_SDK_V2.first, task)}" if len(violation.path) > 1 else ""
+        upgrade = f", or {upgrade_to(USES_SDK_V2.first, task)}" if len(violation.address) > 1 else ""
         fix = f"leave the entry out{upgrade}"
     elif (item := shape.item or shape).fields:
         fix += f"{' of objects' if shape.item else ''} with fields such as {listed(list(item.fields)[:2])}"
@@ -61,14 +70,14 @@ def _wrong_type(task: Resource, violation: Violation) -> Finding:
 
 
 def _missing(task: Resource, violation: Violation) -> Finding:
-    paths = faulty_paths(violation)
-    names = [str(path[-1]) for path in paths]
-    problem = f"{task.at(violation.path)} has no {listed(names, 'or')}"
-    return task.at(paths[0]).finding(problem, _UP_FAILS, f"set {listed(names)}")
+    addresses = faulty_addresses(violation)
+    names = [str(address[-1]) for address in addresses]
+    problem = f"{task.at(violation.address)} has no {listed(names, 'or')}"
+    return task.at(addresses[0]).finding(problem, _UP_FAILS, f"set {listed(names)}")
 
 
 def _impossible(task: Resource, violation: Violation) -> Finding:
-    node = task.at(violation.path)
+    node = task.at(violation.address)
     if violation.keyword == "enum":
         word = proper_case(violation)
         problem = "is in the wrong letter case" if word else "is not a value that the provider accepts"
@@ -89,12 +98,10 @@ RULE = Rule(
     title="Valid container definitions",
     level="mandatory",
     severity="high",
+    tags=("task-definition", "validity"),
+    why=__doc__,
     check=check,
     silent_when_ignored=False,
-    why="""Flags text that the provider cannot read, a wrong type (it never coerces one), a missing required field, an
-    impossible value such as port 70000 or a blank name, and a known enum word in the wrong letter case. Text over
-    1 MiB, nested deeper than 64 levels or with more than 10,000 such faults gets one finding. Under `ignoreChanges`
-    only unreadable text and wrong types are reported, since those cannot have been deployed.""",
     fix="Correct the field that the finding names.",
     evidence=(
         "1Password/scim-examples#234",

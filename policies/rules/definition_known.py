@@ -1,7 +1,14 @@
+"""Flags a `containerDefinitions` string that the other policies cannot read, because it is unknown or hidden.
+
+One unknown value, such as the digest of an image that the same run builds, makes the whole string unknown in a preview.
+The other policies are then silent, and run again during `pulumi up`, before the task definition is created. This policy
+is advisory at every enforcement level.
+"""
+
 from collections.abc import Iterator
 
 from ..model import TASK_DEFINITION, Context, Finding, Opaque, Resource, Rule
-from .common import example, sample, sample_task
+from ..rulekit.samples import example, sample, sample_task
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
@@ -27,11 +34,10 @@ RULE = Rule(
     level="advisory",
     severity="low",
     always_advisory=True,
+    tags=("task-definition", "coverage"),
+    why=__doc__,
     check=check,
     silent_when_ignored=False,
-    why="""One unknown value, such as the digest of an image that the same run builds, makes the whole string unknown in
-    a preview. The other policies are then silent, and run again during `pulumi up`, before the task definition is
-    created. This policy is advisory at every enforcement level.""",
     fix="None is needed. To find faults before `pulumi up`, also preview with a placeholder image.",
     evidence=("https://github.com/pulumi/pulumi-policy/blob/master/sdk/python/lib/pulumi_policy/proxy.py",),
     example=example(

@@ -1,8 +1,15 @@
+"""Flags an environment name that one container has more than once.
+
+ECS stores one entry for each name, even when the values agree, and the provider counts the lost entry as a change.
+Names are case-sensitive. The usual source is two lists joined together.
+"""
+
 from collections import defaultdict
 from collections.abc import Iterator
 
 from ..model import Context, Finding, Node, Resource, Rule
-from .common import REPLACES, example, sample_task
+from ..rulekit.phrases import REPLACES
+from ..rulekit.samples import example, sample_task
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
@@ -22,7 +29,7 @@ def _repeats(entries: list[Node]) -> Iterator[Finding]:
     values = {entry["value"].text for entry in valued}
     identical = len(values) == 1 and None not in values
     for entry in valued[1:]:
-        problem = f"{entry} repeats the name of entry {valued[0].path[-1]}"
+        problem = f"{entry} repeats the name of entry {valued[0].address[-1]}"
         consequence = f"ECS keeps one entry for each name, {REPLACES}"
         if identical:
             problem, fix = f"{problem}, with the same value", "remove the repeat"
@@ -38,9 +45,9 @@ RULE = Rule(
     title="Environment names are unique",
     level="mandatory",
     severity="high",
+    tags=("task-definition", "perpetual-diff"),
+    why=__doc__,
     check=check,
-    why="""ECS stores one entry for each name, even when the values agree, and the provider counts the lost entry as a
-    change. Names are case-sensitive. The usual source is two lists joined together.""",
     fix="Keep one entry for each name.",
     remediates="Removes the repeats, only when all the values are identical: which of two values wins is not known.",
     evidence=("hashicorp/terraform-provider-aws#5205", "hashicorp/terraform#16769", "pulumi/pulumi-aws#4576"),

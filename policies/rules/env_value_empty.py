@@ -1,7 +1,13 @@
+"""Flags an environment variable whose value is the empty string.
+
+One report, with a reproduction, shows ECS dropping a variable whose value is `""`. Others show it kept, and use `""` as
+the cure for null.
+"""
+
 from collections.abc import Iterator
 
 from ..model import Context, Finding, Resource, Rule
-from .common import example, sample_task
+from ..rulekit.samples import example, sample_task
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
@@ -23,9 +29,9 @@ RULE = Rule(
     title="No empty environment values",
     level="advisory",
     severity="low",
+    tags=("task-definition", "perpetual-diff"),
+    why=__doc__,
     check=check,
-    why="""One report, with a reproduction, shows ECS dropping a variable whose value is `""`. Others show it kept, and
-    use `""` as the cure for null.""",
     fix="If the task definition is replaced on every run, leave the entry out.",
     evidence=(
         "hashicorp/terraform-provider-aws#39533",

@@ -1,18 +1,25 @@
+"""Flags an environment variable that has no value.
+
+ECS stores no entry for a variable whose `value` is null or absent, and the provider counts that as a change. The usual
+source is an unset config value: `None` in Python, or `undefined`, which `JSON.stringify` drops.
+"""
+
 from collections.abc import Iterator
 
 from ..model import Context, Finding, Resource, Rule
-from .common import REPLACES, example, sample_task
+from ..rulekit.phrases import REPLACES
+from ..rulekit.samples import example, sample_task
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
-    stray_keys = {dropped.parent: dropped.key for dropped in task.definition.dropped}
+    stray_keys = {dropped.parent: dropped.key for dropped in task.decoded.dropped}
     for container in task.containers:
         entries = list(container["environment"])
         empty = [entry for entry in entries if entry["value"].absent and entry["name"].known]
         names_with_value = {entry["name"].text for entry in entries if not entry["value"].absent} if empty else set()
         for entry in empty:
             edits = []
-            if (stray := stray_keys.get(entry.path)) is None:
+            if (stray := stray_keys.get(entry.address)) is None:
                 fix = "leave the entry out when it has no value"
                 # What ECS stores for a name that is sent both with and without a value is not known.
                 edits = entry.remove(safe=entry["name"].text not in names_with_value)
@@ -30,9 +37,9 @@ RULE = Rule(
     title="Environment variables have a value",
     level="mandatory",
     severity="high",
+    tags=("task-definition", "perpetual-diff"),
+    why=__doc__,
     check=check,
-    why="""ECS stores no entry for a variable whose `value` is null or absent, and the provider counts that as a change.
-    The usual source is an unset config value: `None` in Python, or `undefined`, which `JSON.stringify` drops.""",
     fix="Leave the entry out when it has no value.",
     remediates="""Removes the entry. It declines if a stray key such as `valueFrom` shows that a value was meant, or if
     another entry gives the same name a value.""",

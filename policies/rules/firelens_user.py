@@ -1,7 +1,14 @@
+"""Flags a FireLens log router that has no `user`.
+
+ECS sets `user` to `"0"` on the container that has a `firelensConfiguration`, and on no other. The provider counts that
+as a change.
+"""
+
 from collections.abc import Iterator
 
 from ..model import Context, Finding, Resource, Rule
-from .common import REPLACES, example, sample_task
+from ..rulekit.phrases import REPLACES
+from ..rulekit.samples import example, sample_task
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
@@ -26,9 +33,9 @@ RULE = Rule(
     title="FireLens routers state their user",
     level="mandatory",
     severity="high",
+    tags=("task-definition", "perpetual-diff"),
+    why=__doc__,
     check=check,
-    why="""ECS sets `user` to `"0"` on the container that has a `firelensConfiguration`, and on no other. The provider
-    counts that as a change.""",
     fix='Add `"user": "0"` to the router.',
     remediates='Adds `"user": "0"`.',
     evidence=("pulumi/pulumi-aws#4576", "hashicorp/terraform-provider-aws#41394", "eagletmt/hako#93"),

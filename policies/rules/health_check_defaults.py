@@ -1,9 +1,17 @@
+"""Flags a health check that leaves out `interval`, `timeout` or `retries`.
+
+ECS fills in `interval` 30, `timeout` 5 and `retries` 3. pulumi-aws forgives the timeout from 6.42.1, and the other two
+from 6.50.0. The policy fires on every version, and says whether yours diffs. awsx brings its own version of the
+provider.
+"""
+
 from collections.abc import Iterator
 
 from ..ecs.shapes import HEALTH_CHECK_DEFAULTS
 from ..model import Context, Finding, Resource, Rule, listed
 from ..provider.versions import FORGIVES_HEALTH_CHECK_DEFAULT, Version
-from .common import REPLACES, example, sample_task
+from ..rulekit.phrases import REPLACES
+from ..rulekit.samples import example, sample_task
 
 
 def check(task: Resource, context: Context) -> Iterator[Finding]:
@@ -25,7 +33,7 @@ def check(task: Resource, context: Context) -> Iterator[Finding]:
         place = health[next(iter(missing))] if len(missing) == 1 else health
         yield place.finding(
             f"{health} has no {listed(missing, 'or')}",
-            f"ECS stores its default{'s' * (len(missing) > 1)}. {effect}",
+            f"ECS stores its {'default' if len(missing) == 1 else 'defaults'}. {effect}",
             "add " + listed(f'"{name}": {value}' for name, value in missing.items()),
             [edit for name, value in missing.items() for edit in health[name].set(value, safe=True)],
             explains=[health[name] for name in missing],
@@ -40,6 +48,8 @@ RULE = Rule(
     title="Health checks state their defaults",
     level="advisory",
     severity="medium",
+    tags=("task-definition", "perpetual-diff"),
+    why=__doc__,
     check=check,
     options={
         "onlyAffectedProviders": {
@@ -48,9 +58,6 @@ RULE = Rule(
             "description": "Stay silent where the version of pulumi-aws is known to forgive the missing settings.",
         }
     },
-    why="""ECS fills in `interval` 30, `timeout` 5 and `retries` 3. pulumi-aws forgives the timeout from 6.42.1, and the
-    other two from 6.50.0. The policy fires on every version, and says whether yours diffs. awsx brings its own
-    version of the provider.""",
     fix="State `interval`, `timeout` and `retries`.",
     remediates="Adds the defaults that ECS would store.",
     evidence=("pulumi/pulumi-aws#1738", "pulumi/pulumi-aws#847", "hashicorp/terraform-provider-aws#22060"),

@@ -1,7 +1,13 @@
+"""Flags a host-mode port mapping without a `hostPort`, and a protocol other than `tcp` or `udp`.
+
+In `host` mode ECS copies `containerPort` to a missing `hostPort`, which the provider forgives under `awsvpc` only. ECS
+was once seen to store the protocol `http` as `tcp`. That it rewrites `TCP` and a `hostPort` of 0 is inferred.
+"""
+
 from collections.abc import Iterator
 
 from ..model import Context, Finding, Node, Resource, Rule
-from .common import example, sample_task
+from ..rulekit.samples import example, sample_task
 
 _PROTOCOLS = ("tcp", "udp")
 _LIKELY_REPLACES = "so every `pulumi up` is likely to replace this task definition"
@@ -42,10 +48,9 @@ RULE = Rule(
     title="Port mappings as ECS stores them",
     level="advisory",
     severity="medium",
+    tags=("task-definition", "perpetual-diff"),
+    why=__doc__,
     check=check,
-    why="""In `host` mode ECS copies `containerPort` to a missing `hostPort`, which the provider forgives under `awsvpc`
-    only. ECS was once seen to store the protocol `http` as `tcp`. That it rewrites `TCP` and a `hostPort` of 0 is
-    inferred.""",
     fix="State `hostPort` in host mode, and write the protocol as `tcp` or `udp`.",
     evidence=(
         "aws/amazon-ecs-agent#185",

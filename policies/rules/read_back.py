@@ -1,20 +1,31 @@
+"""Flags each difference that the provider finds between what was sent and what ECS stored.
+
+After `pulumi up`, this stack policy applies the provider's comparison to what was sent and what ECS stored. It needs no
+rule for the cause, so it finds causes that nobody has reported, and it works when every other policy is disabled. It is
+silent in a preview. At the mandatory level it fails the update only after the task definition exists. The stored value
+in the example is made up: what ECS adds to a restart policy is not known.
+"""
+
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..compare.resources import as_stored, compare_resources
+from ..compare.wording import stored_against_sent
 from ..model import Context, Finding, Resource, Rule
-from ..model.comparison import as_stored, compare_tasks, locate, stored_against_sent
-from .common import example, sample_task
+from ..model.addresses import container_and_path
+from ..rulekit.samples import example, sample_task
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
     if task.outputs is None:
         return
-    for difference in compare_tasks(as_stored(task), task).differences:
-        container, path = locate(difference)
+    for difference in compare_resources(as_stored(task), task).differences:
+        container, path = container_and_path(difference.address)
         yield Finding(
             input=difference.input,
             container=container,
             path=path,
+            place=difference.address,
             problem=stored_against_sent(difference),
             consequence="The provider counts that as a change, so the next `pulumi up` replaces this task definition",
             fix="send what ECS stores. To see it, run `pulumi stack export | ecs-diff-guard explain --show-values -`",
@@ -30,11 +41,9 @@ RULE = Rule(
     level="advisory",
     severity="high",
     scope="deployed",
+    tags=("task-definition", "perpetual-diff"),
+    why=__doc__,
     check=check,
-    why="""After `pulumi up`, this stack policy applies the provider's comparison to what was sent and what ECS stored.
-    It needs no rule for the cause, so it finds causes that nobody has reported, and it works when every other policy
-    is disabled. It is silent in a preview. At the mandatory level it fails the update only after the task definition
-    exists. The stored value in the example is made up: what ECS adds to a restart policy is not known.""",
     fix="Make the program send what ECS stored. `ecs-diff-guard explain --show-values` prints both.",
     evidence=("pulumi/pulumi-aws#4576", "pulumi/pulumi-aws#1985"),
     example=example(

@@ -1,10 +1,16 @@
+"""Flags an autoscaled service on which Pulumi still manages `desiredCount`.
+
+This stack policy matches each service with the Application Auto Scaling targets of the same stack. After a refresh,
+Pulumi sets the count back to `desiredCount`. Leaving that out is no cure, since it then means 0.
+"""
+
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
 from ..model import SCALING_TARGET, SERVICE, Context, Example, Finding, Node, Resource, Rule, Stack, printable
-from .awsx import how_to_ignore
-from .common import sample
+from ..rulekit.awsx import how_to_ignore
+from ..rulekit.samples import sample
 
 
 def check(service: Resource, context: Context) -> Iterator[Finding]:
@@ -46,7 +52,7 @@ def _resource_id(service: Resource) -> str | None:
 
 def _stored(resource: Resource, name: str) -> Node:
     """A generated name, or one that was secret as an input, may be readable only among the outputs."""
-    output = Node((resource.outputs or {}).get(name), (name,))
+    output = resource.output(name)
     return output if output.text else resource[name]
 
 
@@ -61,9 +67,9 @@ RULE = Rule(
     severity="high",
     scope="stack",
     types=frozenset({SERVICE, SCALING_TARGET}),
+    tags=("service", "drift"),
+    why=__doc__,
     check=check,
-    why="""This stack policy matches each service with the Application Auto Scaling targets of the same stack. After a
-    refresh, Pulumi sets the count back to `desiredCount`. Leaving that out is no cure, since it then means 0.""",
     fix="Ignore changes to `desiredCount`. On an awsx service, set that through `transforms`.",
     evidence=("https://github.com/hashicorp/terraform-provider-aws/blob/main/internal/service/ecs/service.go",),
     example=Example((sample(SERVICE, _SERVICE), _TARGET), (sample(SERVICE, _SERVICE, "desiredCount"), _TARGET)),

@@ -1,8 +1,15 @@
+"""Flags a service on which Pulumi manages what CodeDeploy or an external controller deploys.
+
+Each blue/green deployment by CodeDeploy changes the service's task definition and target group. Pulumi tries to put
+them back, and ECS refuses the update. Under CodeDeploy, `platformVersion: LATEST` reads back as a number. Under the
+`EXTERNAL` controller, the task definition and load balancers belong to task sets.
+"""
+
 from collections.abc import Iterator
 
 from ..model import SERVICE, Context, Finding, Resource, Rule, listed
-from .awsx import how_to_ignore
-from .common import example, is_set, sample
+from ..rulekit.awsx import how_to_ignore
+from ..rulekit.samples import example, sample
 
 _DEPLOYED_INPUTS = ("taskDefinition", "loadBalancers")
 
@@ -33,12 +40,12 @@ def _code_deploy(service: Resource) -> Iterator[Finding]:
 
 def _ignores_deployments(service: Resource, name: str) -> bool:
     """Of a load balancer, a deployment changes only the target group."""
-    indexes = [int(entry.path[-1]) for entry in service[name]] or [0]
+    indexes = [int(entry.address[-1]) for entry in service[name]] or [0]
     return all(service.ignores(name, index, "targetGroupArn") for index in indexes)
 
 
 def _external(service: Resource) -> Iterator[Finding]:
-    if given := [name for name in _DEPLOYED_INPUTS if is_set(service[name]) and not service.ignores(name)]:
+    if given := [name for name in _DEPLOYED_INPUTS if service[name].is_set and not service.ignores(name)]:
         yield service[given[0]].finding(
             f"an external controller deploys this service, but the program sets {listed(given)}",
             "Under that controller only task sets have those, so Pulumi and ECS never agree",
@@ -60,10 +67,9 @@ RULE = Rule(
     level="advisory",
     severity="high",
     types=frozenset({SERVICE}),
+    tags=("service", "drift"),
+    why=__doc__,
     check=check,
-    why="""Each blue/green deployment by CodeDeploy changes the service's task definition and target group. Pulumi tries
-    to put them back, and ECS refuses the update. Under CodeDeploy, `platformVersion: LATEST` reads back as a number.
-    Under the `EXTERNAL` controller, the task definition and load balancers belong to task sets.""",
     fix="Ignore changes to `taskDefinition` and `loadBalancers`. On an awsx service, set that through `transforms`.",
     evidence=("pulumi/pulumi-aws#3821", "pulumi/pulumi-aws#1096", "aws/containers-roadmap#2840"),
     example=example(sample(SERVICE, _BLUE_GREEN), sample(SERVICE, _BLUE_GREEN, *_DEPLOYED_INPUTS)),

@@ -1,9 +1,16 @@
+"""Flags a service whose `taskDefinition` names no revision.
+
+Given a bare family, or an ARN without a revision, ECS picks the latest revision and stores that. The provider then
+updates the service on every run. `family:7` and a full ARN are clean.
+"""
+
 from collections.abc import Iterator
 
 from ..ecs.revisions import read_revision
 from ..model import SERVICE, Context, Finding, Resource, Rule
-from .awsx import how_to_ignore
-from .common import API_REFERENCE, example, sample
+from ..rulekit.awsx import how_to_ignore
+from ..rulekit.phrases import API_REFERENCE
+from ..rulekit.samples import example, sample
 
 
 def check(service: Resource, _: Context) -> Iterator[Finding]:
@@ -25,9 +32,9 @@ RULE = Rule(
     level="advisory",
     severity="medium",
     types=frozenset({SERVICE}),
+    tags=("service", "perpetual-diff"),
+    why=__doc__,
     check=check,
-    why="""Given a bare family, or an ARN without a revision, ECS picks the latest revision and stores that. The
-    provider then updates the service on every run. `family:7` and a full ARN are clean.""",
     fix="Pass the task definition's `arn`, or ignore changes to `taskDefinition` if something else deploys it.",
     evidence=(API_REFERENCE + "API_CreateService.html",),
     example=example(sample(SERVICE, {"taskDefinition": "api"}), sample(SERVICE, {"taskDefinition": "api:7"})),

@@ -1,8 +1,14 @@
+"""Flags a task's `cpu` or `memory` that is written with a unit.
+
+ECS accepts `1 vCPU` and `2 GB`, and stores `1024` and `2048`. The provider compares the strings.
+"""
+
 from collections.abc import Iterator
 
 from ..ecs.sizes import UNITS, read_size
 from ..model import Context, Finding, Resource, Rule
-from .common import API_REFERENCE, REPLACES, example, sample_task
+from ..rulekit.phrases import API_REFERENCE, REPLACES
+from ..rulekit.samples import example, sample_task
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
@@ -23,8 +29,9 @@ RULE = Rule(
     title="Task sizes are plain numbers",
     level="advisory",
     severity="high",
+    tags=("task-definition", "perpetual-diff"),
+    why=__doc__,
     check=check,
-    why="""ECS accepts `1 vCPU` and `2 GB`, and stores `1024` and `2048`. The provider compares the strings.""",
     fix="Write `cpu` in CPU units and `memory` in MiB.",
     evidence=(API_REFERENCE + "API_RegisterTaskDefinition.html",),
     example=example(sample_task({}, cpu="1 vCPU", memory="2 GB"), sample_task({}, cpu="1024", memory="2048")),

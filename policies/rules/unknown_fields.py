@@ -1,13 +1,22 @@
+"""Flags keys that the provider drops or merges, and enum words that the schema does not have.
+
+The provider takes keys in any letter case, but drops a misspelt or snake_case key, and a field that is newer than
+itself. It merges repeated keys. None of this causes a diff, but the setting never reaches ECS. Enum words that the
+schema has never seen are reported here too, since they may be typos or new. A dropped key whose value is null loses
+nothing, and is not reported.
+"""
+
 from collections.abc import Iterator
 
 from ..ecs.shapes import shape_at
 from ..model import Context, Finding, Resource, Rule, listed
 from ..model.text import did_you_mean
+from ..provider.containers import faulty_addresses
 from ..provider.decode import DroppedKey
-from ..provider.definition import faulty_paths
 from ..provider.versions import KNOWS_FIELD, NEVER
-from .awsx import upgrade_to
-from .common import API_REFERENCE, example, sample_task
+from ..rulekit.awsx import upgrade_to
+from ..rulekit.phrases import API_REFERENCE
+from ..rulekit.samples import example, sample_task
 
 _IGNORED = "The provider drops it silently, so it has no effect"
 _MAX_SUGGESTIONS = 100  # difflib is slow, and a message lists only the first findings
@@ -31,21 +40,21 @@ _MIX_UPS = {
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
-    definition = task.definition
-    for count, dropped in enumerate(definition.dropped):
+    decoded = task.decoded
+    for count, dropped in enumerate(decoded.dropped):
         yield _dropped_key(task, dropped, suggest=count < _MAX_SUGGESTIONS)
-    for path in definition.repeated:
-        if not definition.passes_repeated_key(path[:-1]):
-            node = task.at(path)
+    for address in decoded.repeated:
+        if not decoded.passes_repeated_key(address[:-1]):
+            node = task.at(address)
             yield node.finding(
                 f"{node} is written more than once",
                 "The provider keeps the last plain value, and merges objects and lists",
                 "write the key once",
             )
-    for violation in definition.violations:
+    for violation in decoded.violations:
         # `port-mappings` speaks of the protocol, and `container-schema` of words that are certainly wrong.
-        if violation.keyword == "enum" and violation.path[-1] != "protocol" and not faulty_paths(violation):
-            node = task.at(violation.path)
+        if violation.keyword == "enum" and violation.address[-1] != "protocol" and not faulty_addresses(violation):
+            node = task.at(violation.address)
             yield node.finding(
                 f"{node} is not a value that this pack knows",
                 "The provider sends it as it is, and ECS refuses it unless it is a new one",
@@ -81,11 +90,9 @@ RULE = Rule(
     title="No silently dropped fields",
     level="advisory",
     severity="medium",
+    tags=("task-definition", "validity"),
+    why=__doc__,
     check=check,
-    why="""The provider takes keys in any letter case, but drops a misspelt or snake_case key, and a field that is newer
-    than itself. It merges repeated keys. None of this causes a diff, but the setting never reaches ECS. Enum words
-    that the schema has never seen are reported here too, since they may be typos or new. A dropped key whose value is
-    null loses nothing, and is not reported.""",
     fix="Correct or remove the key, or upgrade pulumi-aws.",
     evidence=("https://pkg.go.dev/encoding/json#Unmarshal", API_REFERENCE + "API_ContainerDefinition.html"),
     example=example(

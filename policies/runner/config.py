@@ -22,8 +22,8 @@ class ConfigError(ValueError):
     pass
 
 
-def checked(config: object) -> Mapping[str, Any]:
-    """Stricter than Pulumi, which accepts a misspelt policy or option silently."""
+def parse_config(config: object) -> tuple[Setting, ...]:
+    """One setting for each rule. Stricter than Pulumi, which accepts a misspelt policy or option silently."""
     if not isinstance(config, dict):
         raise ConfigError("a config must be an object with one entry for each policy")
     rules = {rule.name: rule for rule in RULES}
@@ -40,7 +40,7 @@ def checked(config: object) -> Mapping[str, Any]:
         schemas = option_schemas(rules[name]) if name in rules else {}
         for problem in chain(unknown_options(name, schemas, options), _invalid_options(name, schemas, options)):
             raise ConfigError(problem)
-    return config
+    return _settings(config)
 
 
 def option_schemas(rule: Rule) -> dict[str, Any]:
@@ -72,8 +72,8 @@ def _hint(written: str, names: Iterable[str]) -> str:
     return f" ({question})" if question else ""
 
 
-def resolve(config: Mapping[str, Any]) -> tuple[Setting, ...]:
-    """One setting for each rule. A policy's own entry beats `all`, which beats its default."""
+def _settings(config: Mapping[str, Any]) -> tuple[Setting, ...]:
+    """A policy's own entry beats `all`, which beats its default."""
     level_of_all = _entry(config, "all").get("enforcementLevel")
     settings = []
     for rule in RULES:

@@ -10,7 +10,7 @@ from ..model import Resource, printable
 
 NOTICE_DAYS = 14
 
-# Pulumi checks a config against this before the pack sees it, and so does `config.checked`.
+# Pulumi checks a config against this before the pack sees it, and so does `parse_config`.
 SCHEMA: dict[str, Any] = {
     "description": "Resources that this policy neither reports nor remediates.",
     "type": "array",

@@ -1,73 +1,58 @@
-"""Runs the whole catalogue without the engine, in the engine's order."""
+"""Runs rules under a config. The pack, the command line and the mocks all come through here."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from ..model import Context, Finding, Level, Resource, Rule, Stack
+from ..jsontext.splice import splice
+from ..model import Context, Edit, Finding, Resource, Stack
+from ..rulekit.awsx import in_terms_of_component
 from .config import Setting
-from .evaluate import Warn, evaluate, is_remediable, remediate
-from .messages import summarise
+from .exemptions import NOTICE_DAYS, exemption_of
+from .isolation import Warn, isolated
+from .result import Result
 
 
-@dataclass(frozen=True)
-class ReportedFinding:
-    """Public: `testing` returns these, and they are the findings in the JSON of `check`."""
-
-    policy: str
-    level: str
-    resource: str
-    container: str | None
-    path: str
-    message: str
-    fix: str
-
-
-@dataclass(frozen=True)
-class Result:
-    rule: Rule
-    configured_level: Level
-    resource: Resource
-    findings: Sequence[Finding]
-
-    def level_of(self, finding: Finding) -> Level:
-        if self.rule.always_advisory:
-            return "advisory"
-        # The engine blocks on what a remediation leaves behind.
-        cured = self.rule.remediates and is_remediable(finding)
-        return "mandatory" if self.configured_level == "remediate" and not cured else self.configured_level
-
-    def reported(self, finding: Finding) -> ReportedFinding:
-        return ReportedFinding(
-            policy=self.rule.name,
-            level=self.level_of(finding),
-            resource=self.resource.urn,
-            container=finding.container,
-            path=finding.path,
-            message=summarise(finding),
-            fix=finding.fix,
-        )
+def run_rules(resources: Sequence[Resource], settings: Sequence[Setting], warn: Warn) -> Iterator[Result]:
+    """One result for each rule that fires on a resource. Nothing that a rule does can raise from here."""
+    stack = Stack(resources)
+    enabled = [(setting, Context(setting.options, stack)) for setting in settings if setting.level != "disabled"]
+    for resource in resources:
+        for setting, context in enabled:
+            # What the next run sends is remediated, even if the state holds the inputs as the program gave them.
+            seen = remediate(resource, settings, warn) if setting.rule.scope == "deployed" else resource
+            if findings := _run_rule(setting, seen, context, warn):
+                yield Result(setting, resource, findings)
 
 
-def remediated(resource: Resource, settings: Sequence[Setting], warn: Warn) -> Resource:
+def remediate(resource: Resource, settings: Sequence[Setting], warn: Warn) -> Resource:
+    """The resource with the safe edits of every rule at the `remediate` level. The same object if there are none."""
     for setting in settings:
-        if setting.level == "remediate":
-            resource = remediate(setting.rule, resource, Context(setting.options), warn)
+        if setting.level == "remediate" and setting.rule.remediates:
+            findings = _run_rule(setting, resource, Context(setting.options), warn)
+            if edits := [edit for finding in findings if finding.is_remediable for edit in finding.edits]:
+                with isolated(setting.rule.name, resource.name, warn):
+                    text = apply_edits(resource.inputs["containerDefinitions"], edits)
+                    resource = replace(resource, inputs={**resource.inputs, "containerDefinitions": text})
     return resource
 
 
-def validate(stack: Sequence[Resource], settings: Sequence[Setting], warn: Warn) -> Iterator[Result]:
-    """One result for each rule that fires on a resource."""
-    whole = Stack(stack)
-    enabled = [(setting, Context(setting.options, whole)) for setting in settings if setting.level != "disabled"]
-    for resource in stack:
-        for setting, context in enabled:
-            # What the next run sends is remediated, even if the state holds the inputs as the program gave them.
-            seen = remediated(resource, settings, warn) if setting.rule.scope == "deployed" else resource
-            if findings := evaluate(setting.rule, seen, context, warn):
-                yield Result(setting.rule, setting.level, resource, findings)
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    return splice(text, {edit.pointer: edit.value for edit in edits})
 
 
-def simulate(stack: Sequence[Resource], settings: Sequence[Setting], warn: Warn) -> list[ReportedFinding]:
-    """What the engine would report: it remediates first, and validates the outcome."""
-    results = validate([remediated(resource, settings, warn) for resource in stack], settings, warn)
-    return [result.reported(finding) for result in results for finding in result.findings]
+def _run_rule(setting: Setting, resource: Resource, context: Context, warn: Warn) -> list[Finding]:
+    rule = setting.rule
+    if resource.type in rule.types:
+        with isolated(rule.name, resource.name, warn):
+            exemption = exemption_of(resource, context.options)
+            if exemption and exemption.days_left >= 0:
+                if exemption.days_left <= NOTICE_DAYS:
+                    warn(exemption.notice(rule.name))
+                return []
+            findings = list(rule.check(resource, context))
+            if rule.silent_when_ignored:
+                findings = [finding for finding in findings if not resource.ignores(finding.input)]
+            if exemption and findings:
+                warn(exemption.notice(rule.name))
+            return findings if rule.always_advisory else in_terms_of_component(resource, findings)
+    return []

@@ -15,9 +15,9 @@ from pathlib import Path
 from statistics import median
 
 from policies.model import TASK_DEFINITION, Resource
-from policies.provider.definition import read_definition
-from policies.runner.config import resolve
-from policies.runner.run import validate
+from policies.provider.containers import read_containers
+from policies.runner.config import parse_config
+from policies.runner.run import run_rules
 from standin.aws import stored_task
 from standin.stack import Stack
 from standin.tools import ROOT, TOOLS, venv_python
@@ -104,8 +104,8 @@ def many_variables(_: Path) -> Iterator[Row]:
 
         def work() -> None:
             for _ in range(5):
-                read_definition.cache_clear()
-                fired = {result.rule.name for result in validate([task], resolve({}), sys.exit)}
+                read_containers.cache_clear()
+                fired = {result.rule.name for result in run_rules([task], parse_config({}), sys.exit)}
                 if not fired >= {"env-value-missing", "read-back"}:
                     sys.exit("The planted fault was not found.")
 

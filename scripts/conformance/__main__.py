@@ -4,8 +4,8 @@ import json
 import sys
 from argparse import ArgumentParser
 
+from policies.compare.resources import compare_resources
 from policies.model import TASK_DEFINITION, Resource, Rule
-from policies.model.comparison import compare_tasks
 from policies.provider.versions import Version
 from standin.ecs_api import EcsApi
 
@@ -37,7 +37,7 @@ def predicts_diff(pair: Pair, build: str) -> bool:
         inputs = {"containerDefinitions": text, "networkMode": pair.network_mode}
         return Resource(TASK_DEFINITION, "", "", inputs, provider_version=PULUMI_AWS[build])
 
-    return bool(compare_tasks(task(json.dumps(pair.stored)), task(pair.sent)).differences)
+    return bool(compare_resources(task(json.dumps(pair.stored)), task(pair.sent)).differences)
 
 
 def check_pairs(build: str, seed: int, count: int) -> int:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
 
+from policies.compare.inputs import TASK_INPUTS
 from policies.ecs.shapes import CONTAINERS, Shape
 from policies.model import Resource
 from policies.model.values import UNKNOWN_STRING
-from policies.provider.compare_inputs import REPLACING_INPUTS
 from policies.rules import RULES
 from standin.tools import ROOT
 
@@ -19,7 +19,9 @@ def _words(shape: Shape) -> Iterator[str]:
         yield from _words(member)
 
 
-_WORDS = sorted({*_words(CONTAINERS), *REPLACING_INPUTS, "FARGATE", "awsvpc", "ignoreChanges", "delete", "plaintext"})
+_WORDS = sorted(
+    {*_words(CONTAINERS), *TASK_INPUTS.replacing, "FARGATE", "awsvpc", "ignoreChanges", "delete", "plaintext"}
+)
 _ODD = [None, True, False, 0, -1, 80, 2**31, 1e400, 1.5, "", " ", "*", "\ud800", "\x1b[2J", "[secret]", UNKNOWN_STRING]
 
 

@@ -10,17 +10,19 @@ import atheris
 
 with atheris.instrument_imports(include=["policies"]):
     from policies.cli.main import main
+    from policies.compare.resources import compare_resources
+    from policies.compare.wording import stored_against_sent
     from policies.model import TASK_DEFINITION, Resource
-    from policies.model.comparison import compare_tasks, locate, stored_against_sent
+    from policies.model.addresses import container_and_path
     from policies.provider.versions import Version
-    from policies.runner.config import resolve
+    from policies.runner.config import parse_config
     from policies.runner.messages import describe_all
-    from policies.runner.run import remediated, validate
+    from policies.runner.run import remediate, run_rules
 
 from .inputs import mutated
 
 VERSIONS = (None, Version(6, 18, 0), Version(6, 49, 1))
-DEFAULTS, REMEDIATE = resolve({}), resolve({"all": "remediate"})
+DEFAULTS, REMEDIATE = parse_config({}), parse_config({"all": "remediate"})
 COMMANDS = ("check --show-values", "check --format=github", "explain --full", "explain --format=json --show-values")
 
 
@@ -41,11 +43,11 @@ def reader(data: bytes) -> None:
     """No rule raises, messages are printable, and a remediation is readable and final."""
     for version in VERSIONS:
         resource = task(data.decode(errors="surrogateescape"), version)
-        for result in validate([resource], DEFAULTS, fail):
+        for result in run_rules([resource], DEFAULTS, fail):
             assert is_safe_to_print(describe_all(result.findings))
-        once = remediated(resource, REMEDIATE, fail)
-        assert once is resource or not once.definition.unreadable
-        assert remediated(once, REMEDIATE, fail) is once
+        once = remediate(resource, REMEDIATE, fail)
+        assert once is resource or not once.decoded.unreadable
+        assert remediate(once, REMEDIATE, fail) is once
 
 
 def comparison(data: bytes) -> None:
@@ -56,10 +58,11 @@ def comparison(data: bytes) -> None:
         return
     for version in VERSIONS:
         left, right = task(json.dumps(old), version), task(json.dumps(new), version)
-        forward = compare_tasks(left, right).differences
-        assert len(forward) == len(compare_tasks(right, left).differences)
-        assert not compare_tasks(left, task(json.dumps(old, indent=1), version)).differences
-        assert all(is_safe_to_print(locate(each)[1] + stored_against_sent(each)) for each in forward)
+        forward = compare_resources(left, right).differences
+        assert len(forward) == len(compare_resources(right, left).differences)
+        assert not compare_resources(left, task(json.dumps(old, indent=1), version)).differences
+        for each in forward:
+            assert is_safe_to_print(container_and_path(each.address)[1] + stored_against_sent(each))
 
 
 def commands(data: bytes) -> None:

@@ -1,9 +1,16 @@
-"""What `RegisterTaskDefinition` refuses. Each subject has its own file, which quotes or cites its evidence."""
+"""Flags what ECS refuses when the task definition is registered.
+
+These mistakes pass a preview and fail in the middle of `pulumi up`: character sets and repeated names; counts, health
+check ranges and the 64 KiB limit; dependencies and their cycles; references to volumes and containers; ports and DNS
+settings by network mode; CPU and memory; Fargate's sizes and exclusions; `awslogs` options; FireLens; secrets; and a
+missing execution role. An input that is not known yet counts as present, and a check is skipped if a file does not hold
+its input. AWS relaxes limits over time, so think twice before making this policy mandatory.
+"""
 
 from collections.abc import Iterator
 
 from ...model import Context, Finding, Resource, Rule
-from ..common import example, sample_task
+from ...rulekit.samples import example, sample_task
 from . import (
     dependencies,
     execution_role,
@@ -19,6 +26,7 @@ from . import (
     sizes,
 )
 
+# Each has its own file, which cites its evidence.
 _SUBJECTS = (
     names,
     limits,
@@ -46,13 +54,9 @@ RULE = Rule(
     title="ECS can register the task definition",
     level="advisory",
     severity="high",
+    tags=("task-definition", "validity"),
+    why=__doc__,
     check=check,
-    why="""These mistakes pass a preview and fail in the middle of `pulumi up`: character sets and repeated names;
-    counts, health check ranges and the 64 KiB limit; dependencies and their cycles; references to volumes and
-    containers; ports and DNS settings by network mode; CPU and memory; Fargate's sizes and exclusions; `awslogs`
-    options; FireLens; secrets; and a missing execution role. An input that is not known yet counts as present, and a
-    check is skipped if a file does not hold its input. AWS relaxes limits over time, so think twice before making this
-    policy mandatory.""",
     fix="Correct the field that the finding names.",
     evidence=(
         "https://github.com/radkawar/stackd",

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from ...model import Finding, Node, Resource, printable
+from ...model import Finding, Node, Resource
+from ...model.text import printable_name
 from .common import name_of, names_in, refused
 from .references import no_such_container
+
+_MAX_IN_CYCLE = 11  # ten containers, and the first again
 
 
 def check(task: Resource) -> Iterator[Finding]:
@@ -34,7 +37,7 @@ def check(task: Resource) -> Iterator[Finding]:
 
 
 def _condition(condition: Node, target: Node) -> Iterator[Finding]:
-    waits = f'{condition} is `{condition.text}`, but "{printable(target["name"].value)}"'
+    waits = f'{condition} is `{condition.text}`, but "{printable_name(target["name"].value)}"'
     essential = target["essential"]
     if condition.text == "HEALTHY" and target["healthCheck"].absent:
         yield refused(condition, f"{waits} has no `healthCheck`", "give it one, or wait for `START`")
@@ -47,6 +50,8 @@ def _cycle(graph: dict[str, dict[str, Node]]) -> Iterator[Finding]:
         TopologicalSorter(graph).prepare()
     except CycleError as error:
         names = error.args[1][::-1]  # each now depends on the next
-        shown = " -> ".join([*map(printable, names[:11]), *["..."] * (len(names) > 11)])
+        shown = " -> ".join(map(printable_name, names[:_MAX_IN_CYCLE]))
+        if len(names) > _MAX_IN_CYCLE:
+            shown += " -> ..."
         entry = graph[names[0]][names[1]]
         yield refused(entry, f"{entry} is part of a cycle: {shown}", "remove one of these dependencies")

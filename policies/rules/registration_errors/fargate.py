@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from ...model import Finding, Node, Resource, listed
-from ..common import is_set
 from .common import is_unset, on_fargate, refused
 from .sizes import task_size
 
@@ -73,4 +72,4 @@ def _excluded(task: Resource) -> Iterator[tuple[Node, str | None]]:
         for requirement in container["resourceRequirements"]:
             if requirement["type"].text == "GPU":
                 yield requirement, f"the GPU in {requirement}"
-    yield from ((node, None) for node in nodes if is_set(node))
+    yield from ((node, None) for node in nodes if node.is_set)

@@ -46,7 +46,7 @@ def _ranges(container: Node) -> Iterator[Finding]:
 
 def _is_too_large(task: Resource) -> bool:
     """Counts only what the provider sends, without white space. How ECS counts the rest is not known."""
-    if 4 * len(task["containerDefinitions"].text or "") <= _MAX_BYTES or task.definition.faulty:
+    if 4 * len(task["containerDefinitions"].text or "") <= _MAX_BYTES or task.decoded.faulty:
         return False
-    sent = json.dumps(task.definition.containers, default=dict, separators=(",", ":"), ensure_ascii=False)
+    sent = json.dumps(task.decoded.sent, default=dict, separators=(",", ":"), ensure_ascii=False)
     return len(sent.encode()) > _MAX_BYTES

@@ -37,7 +37,9 @@ def _awslogs(logs: Node, fargate: bool) -> Iterator[Finding]:
     if secret_names is None or not (options.absent or options.known):
         return
     keys = list(options.value or ())
-    required = ["awslogs-group", "awslogs-region", *["awslogs-stream-prefix"] * fargate]  # aws/aws-cdk#1422
+    required = ["awslogs-group", "awslogs-region"]
+    if fargate:
+        required.append("awslogs-stream-prefix")  # aws/aws-cdk#1422
     missing = [name for name in required if name not in keys and name not in secret_names]
     for index, key in enumerate(key for key in keys if key not in _AWSLOGS_OPTIONS):
         meant = closest(key, sorted(_AWSLOGS_OPTIONS - set(keys))) if index < _MAX_SUGGESTIONS else None

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ...model import Finding, Resource
-from ..common import is_set
 from .common import refused
 
 # labd/ecs-deplojo#26, aws-observability/aws-otel-collector#1359, marqo-ai/marqo#230, badmintoncryer/cdk-preflight
@@ -20,5 +19,5 @@ def check(task: Resource) -> Iterator[Finding]:
     if task["networkMode"].text == "awsvpc":
         for container in task.containers:
             for name, fix in _EXCLUDED.items():
-                if is_set(node := container[name]):
+                if (node := container[name]).is_set:
                     yield refused(node, f"{node} is not supported in `awsvpc` mode", fix)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from ...model import Finding, Node, Resource
-from ..common import is_set
 from .common import is_unset, name_of, refused, repeats
 
 _RANGE = re.compile(r"(\d{1,5})-(\d{1,5})", re.ASCII)
@@ -29,7 +28,7 @@ def check(task: Resource) -> Iterator[Finding]:
 
 def _fault(mapping: Node, mode: str | None) -> Finding | None:
     port, host_port, port_range = mapping["containerPort"], mapping["hostPort"], mapping["containerPortRange"]
-    if is_set(port_range) and (is_set(port) or is_set(host_port)):
+    if port_range.is_set and (port.is_set or host_port.is_set):
         return refused(port_range, f"{mapping} has both a range and a single port", "give one or the other")
     if is_unset(port_range) and (port.absent or port.number == 0):
         return refused(port, f"{mapping} has no `containerPort`", "set it, or `containerPortRange`")

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from ...ecs.sizes import read_size
 from ...model import Finding, Node, Resource
-from ..common import is_set
 from .common import is_unset, is_whole, on_fargate, refused
 
 
 def check(task: Resource) -> Iterator[Finding]:
     cpu, memory = task_size(task, "cpu"), task_size(task, "memory")
-    if cpu is None and is_set(task["cpu"]):
+    if cpu is None and task["cpu"].is_set:
         yield refused(task["cpu"], "the task's `cpu` is not a number", 'write CPU units, such as `"256"`')
     containers = list(task.containers)
     yield from _sum(task, containers, "cpu", "cpu", cpu)  # klothoplatform/klotho#892

@@ -1,0 +1,101 @@
+"""`explain` and `diff` as text."""
+
+import json
+from collections.abc import Iterator
+
+from ...compare.wording import stored_against_sent, subject
+from ...explain.explanation import Cause, Explanation
+from ...explain.rollbacks import Rollback
+from ...model import printable
+from ...model.addresses import container_and_path
+from ...model.text import counted
+from ...runner.messages import in_container, sentence
+from ..reports import ExplainReport
+from .full_view import full_view
+from .terminal import paint, title
+from .values import old_and_new
+
+_MARKS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
+_ORIGINS = {"perpetual": "on every run", "edit": "your edit", "drift": "changed outside Pulumi"}
+_EDITED = {"added": "the program now sends {}", "removed": "the program no longer sends {}", "changed": "{} changed"}
+_FILES = {"added": "{} is only in NEW", "removed": "{} is only in OLD", "changed": "{} changed"}
+_MAX_CAUSES = 100
+
+
+def lines(report: ExplainReport) -> Iterator[str]:
+    for index, explanation in enumerate(report.explanations):
+        if index:
+            yield ""
+        yield from _explanation_lines(explanation, report)
+    if not report.explanations:
+        yield "This preview changes no task definition."
+    for rollback in report.rollbacks:
+        yield f"\n{_rollback_text(rollback)}"
+
+
+def _explanation_lines(explanation: Explanation, report: ExplainReport) -> Iterator[str]:
+    causes = explanation.causes
+    if causes:
+        verb = "forces" if len(causes) == 1 else "force"
+        verdict = paint(f"{counted(len(causes), 'difference')} {verb} replacement", "red")
+    elif explanation.not_checked:
+        verdict = paint("not checked", "yellow")
+    else:
+        verdict = paint("no difference forces replacement", "green")
+    yield f"{paint(title(explanation.new), 'bold')}: {verdict}"
+    if explanation.not_checked:
+        lead = "Otherwise not checked: " if causes else ""
+        yield f"  {lead}{sentence(explanation.not_checked)}"
+    for cause in causes[:_MAX_CAUSES]:
+        yield from _cause_lines(cause, report.show_values)
+    if len(causes) > _MAX_CAUSES:
+        yield f"  ... and {len(causes) - _MAX_CAUSES} more; --format json lists them all."
+    if explanation.forgiven:
+        yield paint(f"  {_noise(explanation)}", "dim")
+    yield from (f"  {sentence(note)}" for note in explanation.notes)
+    if report.full and not explanation.not_checked:
+        yield ""
+        yield from full_view(explanation, show_values=report.show_values)
+
+
+def _cause_lines(cause: Cause, show_values: bool) -> Iterator[str]:
+    difference = cause.difference
+    origin = f" ({_ORIGINS[cause.origin]})" if cause.origin else ""
+    container, _ = container_and_path(difference.address)
+    yield f"  {paint(*_MARKS[difference.change])} {in_container(container, _words(cause))}{origin}."
+    if show_values:
+        for label, value in old_and_new(difference).items():
+            if value is not None:
+                yield f"      {label}: {printable(json.dumps(value, ensure_ascii=False), 2000)}"
+    if cause.policy:
+        yield f"      Policy: {cause.policy}"
+    if cause.fix:
+        yield f"      Fix: {sentence(cause.fix)}"
+    elif cause.origin == "perpetual":
+        yield "      No policy knows this cause. Fix: send what ECS stored" + (
+            "." if show_values else "; --show-values prints it."
+        )
+
+
+def _words(cause: Cause) -> str:
+    if cause.origin in ("perpetual", "drift"):
+        return stored_against_sent(cause.difference)
+    return (_EDITED if cause.origin else _FILES)[cause.difference.change].format(subject(cause.difference))
+
+
+def _noise(explanation: Explanation) -> str:
+    kinds = dict.fromkeys(
+        "order" if noise.reordered else printable(str(noise.address[-1])) for noise in explanation.forgiven
+    )
+    examples = ", ".join(list(kinds)[:4]) + (", ..." if len(kinds) > 4 else "")
+    harmless = counted(len(explanation.forgiven), "harmless difference")
+    return f"{harmless} forgiven by {explanation.new.provider_version}: {examples}"
+
+
+def _rollback_text(rollback: Rollback) -> str:
+    verdict = paint(f"moves back to an older revision, from {rollback.running} to {rollback.planned}", "red")
+    return (
+        f"{paint(title(rollback.service), 'bold')}: {verdict}\n"
+        "  If that is not your intent, `pulumi up` undoes a deployment that was made outside Pulumi.\n"
+        f"  Fix: {sentence(rollback.fix)}"
+    )

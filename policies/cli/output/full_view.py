@@ -1,0 +1,80 @@
+"""`--full`: the whole definition, indented, with the differences marked."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from ...compare.difference import members, pairs
+from ...compare.inputs import TASK_INPUTS
+from ...ecs.shapes import NETWORK_MODES, shape_at
+from ...ecs.sizes import UNITS
+from ...explain.explanation import Explanation
+from ...jsontext.values import LISTS, OBJECTS
+from ...model import Named, NamedAddress, printable
+from ...model.text import printable_name
+from ...model.values import is_readable
+from .terminal import paint
+
+_STYLES = {"+": "green", "-": "red", "~": "yellow", ".": "dim"}
+
+
+def full_view(explanation: Explanation, *, show_values: bool) -> Iterator[str]:
+    view = _View(explanation, show_values)
+    hint = "" if show_values else "   --show-values prints the strings"
+    yield paint(f"  - stored   + sent   ~ reordered   . forgiven{hint}", "dim")
+    for name in TASK_INPUTS.replacing:
+        old, new = (task[name].value for task in (explanation.old, explanation.new))
+        old, new = (TASK_INPUTS.canonical(name, value) if is_readable(value) else None for value in (old, new))
+        yield from view.lines(f'"{name}": ', old, new, (name,), 0)
+    yield from view.lines('"containerDefinitions": ', explanation.old.decoded.sent, explanation.new.decoded.sent, (), 0)
+
+
+class _View:
+    def __init__(self, explanation: Explanation, show_values: bool) -> None:
+        self._counted = {cause.difference.address: cause.difference for cause in explanation.causes}
+        self._above_counted = {address[:length] for address in self._counted for length in range(len(address))}
+        self._show_values = show_values
+
+    def lines(
+        self, label: str, old: Any, new: Any, address: NamedAddress, depth: int, mark: str = " "
+    ) -> Iterator[str]:
+        difference = self._counted.get(address) if mark == " " else None
+        if difference and not difference.reordered:
+            yield from self.lines(label, old, old, address, depth, "-")
+            yield from self.lines(label, new, new, address, depth, "+")
+            return
+        value = old if new is None else new
+        if value is None:
+            return
+        is_nested = isinstance(value, (*OBJECTS, *LISTS))
+        if old != new and address not in self._above_counted and not (difference or (is_nested and old and new)):
+            mark = "."
+        if not is_nested:
+            yield _line(mark, depth, label + self._scalar(value, address))
+            return
+        opening, closing = "[]" if isinstance(value, LISTS) else "{}"
+        children = list(pairs(members(old, address), members(new, address)))
+        yield _line("~" if difference else mark, depth, label + (opening if children else opening + closing))
+        for step, before, after in children:
+            key = f'"{printable_name(step)}": ' if isinstance(step, str) else ""
+            yield from self.lines(key, before, after, (*address, step), depth + 1, mark)
+        if children:
+            yield _line(mark, depth, closing)
+
+    def _scalar(self, value: Any, address: NamedAddress) -> str:
+        if self._show_values or not isinstance(value, str) or _is_number_or_word(value, address):
+            return printable(json.dumps(value, ensure_ascii=False), 2000)
+        is_name = len(address) > 1 and address[-1] == "name" and isinstance(address[-2], Named)
+        return f'"{printable_name(value)}"' if is_name else '"..."'
+
+
+def _is_number_or_word(value: str, address: NamedAddress) -> bool:
+    """A field's own number or enum word is no secret."""
+    if isinstance(address[0], Named):
+        return value in shape_at(tuple(0 if isinstance(step, Named) else step for step in address)).words
+    return value in NETWORK_MODES if address == ("networkMode",) else address[0] in UNITS and value.isdecimal()
+
+
+def _line(mark: str, depth: int, text: str) -> str:
+    line = f"  {mark} {'  ' * depth}{text}"
+    return paint(line, _STYLES[mark]) if mark in _STYLES else line

@@ -1,0 +1,60 @@
+"""Every command as JSON. Its fields are public, and docs/command-line.md lists them."""
+
+import json
+from typing import Any
+
+from ...explain.explanation import Cause, Explanation
+from ...model.addresses import container_and_path
+from ..reports import CheckReport, ExplainReport, Located, error_text
+from .values import old_and_new
+
+
+def check_lines(report: CheckReport) -> list[str]:
+    findings = [_finding(located) for located in report.findings]
+    resources = [
+        {"resource": status.task.urn, "checked": not status.not_checked, "reason": status.not_checked}
+        for status in report.tasks
+    ]
+    errors = [{"file": error.file, "message": error_text(error)} for error in report.errors]
+    return [json.dumps({"findings": findings, "resources": resources, "errors": errors}, indent=2)]
+
+
+def explain_lines(report: ExplainReport) -> list[str]:
+    resources = [_explanation(explanation, report.show_values) for explanation in report.explanations]
+    rollbacks = [
+        {"resource": rollback.service.urn, "from": rollback.running, "to": rollback.planned, "fix": rollback.fix}
+        for rollback in report.rollbacks
+    ]
+    return [json.dumps({"resources": resources, "rollbacks": rollbacks}, indent=2)]
+
+
+def _finding(located: Located) -> dict[str, Any]:
+    line, column = located.position or (None, None)
+    fields = vars(located.result.reported(located.finding)) | {"file": located.file, "line": line, "column": column}
+    if located.value:
+        fields["value"] = located.value
+    return fields
+
+
+def _explanation(explanation: Explanation, show_values: bool) -> dict[str, Any]:
+    return {
+        "resource": explanation.new.urn,
+        "checked": not explanation.not_checked,
+        "reason": explanation.not_checked,
+        "differences": [_cause(cause, show_values) for cause in explanation.causes],
+        "forgiven": len(explanation.forgiven),
+        "notes": explanation.notes,
+    }
+
+
+def _cause(cause: Cause, show_values: bool) -> dict[str, Any]:
+    container, path = container_and_path(cause.difference.address)
+    fields = {
+        "container": container,
+        "path": path,
+        "change": cause.difference.change,
+        "origin": cause.origin,
+        "policy": cause.policy,
+        "fix": cause.fix,
+    }
+    return fields | old_and_new(cause.difference) if show_values else fields

@@ -1,0 +1,20 @@
+"""Colour, and how a resource is named."""
+
+import os
+import sys
+
+from ...model import Resource, printable
+from ..reports import NAME_LIMIT
+
+_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
+
+
+def paint(text: str, style: str) -> str:
+    wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if wanted else text
+
+
+def title(resource: Resource) -> str:
+    if not resource.urn.startswith("urn:"):
+        return printable(resource.urn, NAME_LIMIT)
+    return f"{printable(resource.name)} ({printable(resource.type)})"

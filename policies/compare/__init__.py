@@ -1,0 +1,1 @@
+"""What the provider counts as a change: in the containers, in other inputs, and in whole resources."""

@@ -1,0 +1,105 @@
+"""The provider's comparison of container definitions. `provider/versions.py` holds the version boundaries."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..ecs.shapes import HEALTH_CHECK_DEFAULTS
+from ..jsontext.values import LISTS, OBJECTS
+from ..model.addresses import NamedAddress, matches_by_name
+from ..provider.versions import (
+    FORGIVES_HEALTH_CHECK_DEFAULT,
+    FORGIVES_NESTED_EMPTIES,
+    SORTS_CONTAINERS,
+    SORTS_SECRETS,
+    Version,
+)
+from .difference import Comparison, Difference, members, pairs
+
+
+def compare_containers(old: Any, new: Any, version: Version | None, *, awsvpc: bool) -> Comparison:
+    """Compares two `Containers.sent`, both read as `version` reads them."""
+    provider = _Provider(version, awsvpc)
+    provider.compare_lists(old, new, ())
+    return provider.result
+
+
+class _Provider:
+    def __init__(self, version: Version | None, awsvpc: bool) -> None:
+        self.result = Comparison()
+        self._version = version
+        self._awsvpc = awsvpc
+        self._prunes = version in FORGIVES_NESTED_EMPTIES
+
+    # What is forgiven.
+
+    def _is_as_if_absent(self, value: Any, parent: Mapping[str, Any], address: NamedAddress) -> bool:
+        if value is None or (self._prunes and _is_empty(value, address)):
+            return True
+        match address[1:]:
+            case ["essential"]:
+                return value is True
+            case ["cpu"]:
+                return bool(value == 0)
+            case [_]:  # only the container's own lists, and not its maps
+                return isinstance(value, LISTS) and all(entry is None for entry in value)
+            case ["portMappings", _, "protocol"]:
+                return bool(value == "tcp")
+            case ["portMappings", _, "hostPort"]:
+                return bool(value == 0 or (self._awsvpc and value == parent.get("containerPort")))
+            case ["healthCheck", str(name)] if name in HEALTH_CHECK_DEFAULTS:
+                return value == HEALTH_CHECK_DEFAULTS[name] and self._version in FORGIVES_HEALTH_CHECK_DEFAULT[name]
+        return False
+
+    def _sorts(self, address: NamedAddress) -> bool:
+        if not address:
+            return self._version in SORTS_CONTAINERS
+        return address[-1] == "environment" or self._version in SORTS_SECRETS
+
+    # The walk.
+
+    def compare_lists(self, old: Any, new: Any, address: NamedAddress) -> None:
+        olds, news = (members(self._pruned(entries or (), address), address) for entries in (old, new))
+        for step, before, after in pairs(olds, news):
+            if before != after:
+                self._compare_values(before, after, (*address, step))
+        if matches_by_name(address) and [step for step in olds if step in news] != [
+            step for step in news if step in olds
+        ]:
+            self.result.add(Difference(address, old, new, reordered=True), forgiven=self._sorts(address))
+
+    def _compare_objects(self, old: Mapping[str, Any], new: Mapping[str, Any], address: NamedAddress) -> None:
+        for name, before, after in pairs(dict(old), dict(new)):
+            if before == after:
+                continue
+            here = (*address, name)
+            if self._is_as_if_absent(before, old, here) and self._is_as_if_absent(after, new, here):
+                self.result.add(Difference(here, before, after), forgiven=True)
+            else:
+                self._compare_values(before, after, here)
+
+    def _compare_values(self, old: Any, new: Any, address: NamedAddress) -> None:
+        if isinstance(old, OBJECTS) and isinstance(new, OBJECTS):
+            self._compare_objects(old, new, address)
+        elif matches_by_name(address) or (_is_list_of_objects(old) and _is_list_of_objects(new)):
+            self.compare_lists(old, new, address)
+        else:
+            same = isinstance(old, LISTS) and isinstance(new, LISTS) and members(old, address) == members(new, address)
+            self.result.add(Difference(address, old, new), forgiven=same)
+
+    def _pruned(self, entries: Any, address: NamedAddress) -> Any:
+        return (
+            [entry for entry in entries if not _is_empty(entry, (*address, 0))] if self._prunes and address else entries
+        )
+
+
+def _is_list_of_objects(value: Any) -> bool:
+    return isinstance(value, LISTS) and all(entry is None or isinstance(entry, OBJECTS) for entry in value)
+
+
+def _is_empty(value: Any, address: NamedAddress) -> bool:
+    """Holds nothing but lists and objects. A port mapping always holds its protocol, even if that is blank."""
+    if isinstance(value, OBJECTS) and address[1:2] == ("portMappings",):
+        return False
+    return isinstance(value, (*OBJECTS, *LISTS)) and all(
+        _is_empty(item, address) for item in members(value, address).values()
+    )

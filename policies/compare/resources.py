@@ -1,0 +1,44 @@
+"""Compares what AWS stored with what a program sends, as far as both can be read."""
+
+from dataclasses import replace
+
+from ..model import Opaque, Resource
+from ..model.values import is_readable
+from .containers import compare_containers
+from .difference import Comparison
+from .inputs import TABLES
+
+
+def as_stored(task: Resource) -> Resource:
+    """The task as its outputs describe it. An input that they do not mention was stored as it was sent."""
+    return replace(task, inputs={**task.inputs, "containerDefinitions": None, **(task.outputs or {})}, outputs=None)
+
+
+def why_unreadable(task: Resource) -> str | None:
+    """Completes "containerDefinitions ...", if they cannot be compared."""
+    text = task["containerDefinitions"].value
+    if text is Opaque.HIDDEN:
+        return "holds a secret, and is hidden"
+    if text is Opaque.UNKNOWN:
+        return "is not known until `pulumi up`"
+    if not isinstance(text, str):
+        return "is missing, or is not a string"
+    if task.decoded.unreadable:
+        return task.decoded.unreadable.problem
+    if any(violation.keyword == "type" for violation in task.decoded.violations):
+        return "has a value of the wrong type, so the provider cannot read it"
+    return None
+
+
+def compare_resources(old: Resource, new: Resource) -> Comparison:
+    """Compares every input that is not ignored, and that can be read on both sides."""
+    comparison = Comparison()
+    if not (new.ignores("containerDefinitions") or why_unreadable(old) or why_unreadable(new)):
+        awsvpc = (new["networkMode"].text or old["networkMode"].text) == "awsvpc"
+        comparison = compare_containers(old.decoded.sent, new.decoded.sent, new.provider_version, awsvpc=awsvpc)
+    table = TABLES[new.type]
+    for name in table.replacing:
+        before, after = old[name].value, new[name].value
+        if before != after and is_readable(before) and is_readable(after) and not new.ignores(name, partly=True):
+            comparison.differences += table.differences(name, before, after)
+    return comparison

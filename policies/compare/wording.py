@@ -1,0 +1,22 @@
+"""Puts a difference into words, without its values."""
+
+from ..model.addresses import Named, container_and_path
+from .difference import Difference
+
+
+def subject(difference: Difference) -> str:
+    """What differs, for use in a sentence."""
+    _, path = container_and_path(difference.address)
+    last = difference.address[-1] if difference.address else None
+    what = f"`{path}`" if path else "this container"
+    if difference.reordered:
+        return f"the order of {what}"
+    return f"a repeat of {what}" if isinstance(last, Named) and last.occurrence else what
+
+
+def stored_against_sent(difference: Difference) -> str:
+    return {
+        "removed": "ECS stored {}; the program does not send it",
+        "added": "the program sends {}; ECS did not store it",
+        "changed": "{} is not stored as the program sends it",
+    }[difference.change].format(subject(difference))

@@ -1,0 +1,11 @@
+"""Says why a task definition could not be checked, and how it can be."""
+
+from ..compare.resources import why_unreadable
+from ..model import Opaque, Resource
+
+
+def why_not_checked(task: Resource, command: str) -> str | None:
+    reason = why_unreadable(task)
+    if reason and task["containerDefinitions"].value is Opaque.HIDDEN:
+        reason += f". Run `pulumi stack export --show-secrets | ecs-diff-guard {command} -`"
+    return f"containerDefinitions {reason}" if reason else None

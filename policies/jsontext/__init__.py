@@ -1,0 +1,1 @@
+"""JSON as text: syntax hints, spans, lines and splicing. It knows nothing of ECS."""

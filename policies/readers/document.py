@@ -1,0 +1,51 @@
+"""What a reader gives, whatever the kind of file."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ..jsontext.lines import Position
+from ..model import Finding, Resource
+from ..provider.versions import Version
+
+
+class InputError(Exception):
+    """A file cannot be used. `problem` completes a sentence whose subject is the file."""
+
+    def __init__(self, file: str, problem: str) -> None:
+        super().__init__(problem)
+        self.file = file
+        self.problem = problem
+
+
+class NoEcsError(InputError):
+    """A file has nothing to do with ECS."""
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    """What the user says that a file may not."""
+
+    provider_version: Version | None = None
+    network_mode: str | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """What a preview would do to one resource."""
+
+    operation: Literal["create", "replace", "update", "same", "delete"]
+    new: Resource
+    old: Resource | None  # the state that the provider compared with
+    before_refresh: Resource | None
+    reasons: frozenset[str]  # the inputs in which the provider found a change
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    kind: Literal["definitions", "export", "preview"]
+    resources: Sequence[Resource]
+    steps: Sequence[Step] = ()  # of a preview
+    failed: bool = False  # a preview that stopped on an error
+    position_of: Callable[[Resource, Finding], Position] | None = None  # in a file that people edit

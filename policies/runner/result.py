@@ -1,0 +1,50 @@
+"""What one rule found on one resource."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..model import Finding, Level, Resource, Rule
+from .config import Setting
+from .messages import summarise
+
+
+@dataclass(frozen=True)
+class ReportedFinding:
+    """Public: `testing` returns these, and they are the findings in the JSON of `check`."""
+
+    policy: str
+    level: str
+    resource: str
+    container: str | None
+    path: str
+    message: str
+    fix: str
+
+
+@dataclass(frozen=True)
+class Result:
+    setting: Setting
+    resource: Resource
+    findings: Sequence[Finding]
+
+    @property
+    def rule(self) -> Rule:
+        return self.setting.rule
+
+    def level_of(self, finding: Finding) -> Level:
+        if self.rule.always_advisory:
+            return "advisory"
+        if self.setting.level == "remediate" and not (self.rule.remediates and finding.is_remediable):
+            return "mandatory"  # the engine blocks on what a remediation leaves behind
+        return self.setting.level
+
+    def reported(self, finding: Finding) -> ReportedFinding:
+        return ReportedFinding(
+            policy=self.rule.name,
+            level=self.level_of(finding),
+            resource=self.resource.urn,
+            container=finding.container,
+            path=finding.path,
+            message=summarise(finding),
+            fix=finding.fix,
+        )

@@ -1,0 +1,73 @@
+"""Mock resources, with their inputs as the engine would send them."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ..model import SERVICE, TASK_DEFINITION, Opaque, Resource
+from ..model.values import from_pulumi, is_readable
+from ..provider.versions import parse_version
+
+# A value that is not known in a preview. One of these in the containers makes the whole text unknown.
+UNKNOWN = Opaque.UNKNOWN
+
+_FREE_KEYS = {"tags", "labels", "driverOpts", "properties"}
+
+
+def task_definition(containers: Any, *, resource_name: str = "task", **arguments: Any) -> Resource:
+    """`containers` is a list of dicts, or the text itself. Other arguments are as for `resource`."""
+    if not isinstance(containers, str):
+        containers = _encode(containers)
+    return resource(TASK_DEFINITION, resource_name, **{"family": "task", **arguments}, containerDefinitions=containers)
+
+
+def service(*, resource_name: str = "service", **arguments: Any) -> Resource:
+    """Arguments are as for `resource`."""
+    return resource(SERVICE, resource_name, **arguments)
+
+
+def resource(
+    type_token: str,
+    resource_name: str,
+    /,
+    *,
+    provider_version: str | None = None,
+    ignore_changes: Iterable[str] = (),
+    **inputs: Any,
+) -> Resource:
+    """A mock resource, to pass to `check` or `remediate`. Inputs may be in snake_case or camelCase."""
+    version = parse_version(provider_version)
+    if provider_version is not None and version is None:
+        raise ValueError(
+            f"provider_version must be a version of pulumi-aws, such as '6.66.2', not {provider_version!r}"
+        )
+    if isinstance(ignore_changes, str):
+        raise TypeError("ignore_changes must be a list of paths, not one string")
+    return Resource(
+        type=type_token,
+        name=resource_name,
+        urn=f"urn:pulumi:stack::project::{type_token}::{resource_name}",
+        inputs=from_pulumi(_as_the_engine_sends(inputs)),
+        # Like the Python SDK, which respells a whole input's name, but no longer path.
+        ignore_changes=tuple(_camel_case(path) if path.isidentifier() else path for path in ignore_changes),
+        provider_version=version,
+    )
+
+
+def _encode(containers: Any) -> str | Opaque:
+    return json.dumps(containers) if is_readable(containers) else UNKNOWN
+
+
+def _as_the_engine_sends(value: Any, *, free_keys: bool = False) -> Any:
+    """Numbers become floats, and None is left out."""
+    if isinstance(value, Mapping):
+        fields = {key if free_keys else _camel_case(key): item for key, item in value.items() if item is not None}
+        return {key: _as_the_engine_sends(item, free_keys=key in _FREE_KEYS) for key, item in fields.items()}
+    if isinstance(value, (list, tuple)):
+        return [_as_the_engine_sends(item) for item in value]
+    return float(value) if type(value) is int else value
+
+
+def _camel_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])_([a-z])", lambda match: match[1].upper(), name)

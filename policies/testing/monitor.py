@@ -1,0 +1,84 @@
+"""Runs the policies on what a program registers under `pulumi.runtime.set_mocks`."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any
+
+import pulumi.runtime
+from google.protobuf.json_format import MessageToDict
+from pulumi.runtime.mocks import MockMonitor
+
+from ..model import Resource
+from ..model.values import from_pulumi
+from ..provider.versions import provider_version
+from ..rules import TYPES
+from ..runner.result import ReportedFinding
+from .preview import preview, settings_of
+
+_SETTLE_SECONDS = 30
+
+
+class PolicyMonitor(MockMonitor):
+    """Pass it as `monitor=` to `pulumi.runtime.set_mocks`.
+
+    As in the engine, a mandatory finding fails the resource's registration, and so the tests that use the resource.
+    With `block=False` it only collects. `config` is what a `--policy-pack-config` file holds.
+    """
+
+    def __init__(
+        self, mocks: pulumi.runtime.Mocks, *, config: Mapping[str, Any] | None = None, block: bool = True
+    ) -> None:
+        super().__init__(mocks)
+        self._settings = settings_of(config)
+        self._block = block
+        self._stack: dict[str, Resource] = {}
+        self._provider_versions: dict[str, str] = {}
+        self._unchecked: list[str] = []
+
+    def RegisterResource(self, request: Any) -> Any:
+        urn = self.make_urn(request.parent, request.type, request.name)
+        inputs = from_pulumi(MessageToDict(request.object))
+        if request.type == "pulumi:providers:aws":
+            self._provider_versions[urn] = inputs.get("version") or request.version
+        if request.type.startswith("awsx:ecs:"):
+            self._unchecked.append(
+                f"{request.type} `{request.name}` cannot be checked: mocks never create the children of a packaged "
+                "component. Use `pulumi preview --policy-pack`, or pass its containers to `testing.task_definition`."
+            )
+            raise AssertionError(self._unchecked[-1])
+        if request.type in TYPES:
+            self._add(request, urn, inputs)
+        return super().RegisterResource(request)  # type: ignore[no-untyped-call]
+
+    def findings(self) -> list[ReportedFinding]:
+        """Waits until the program has registered everything. Call it from a plain test function."""
+        _settle()
+        if self._unchecked:
+            raise AssertionError("\n".join(self._unchecked))
+        return preview([self._stack[urn] for urn in sorted(self._stack)], self._settings)
+
+    def _add(self, request: Any, urn: str, inputs: dict[str, Any]) -> None:
+        stated = self._provider_versions.get(request.provider.rpartition("::")[0]) or request.version
+        resource = self._stack[urn] = Resource(
+            type=request.type,
+            name=request.name,
+            urn=urn,
+            inputs=inputs,
+            ignore_changes=tuple(request.ignoreChanges),
+            provider_version=provider_version(stated, ""),
+            dependencies={name: tuple(sources.urns) for name, sources in request.propertyDependencies.items()},
+        )
+        findings = preview([resource], self._settings) if self._block else []
+        if blocking := [found for found in findings if found.level == "mandatory"]:
+            lines = (f"[mandatory] {found.policy}: {found.message} Fix: {found.fix}" for found in blocking)
+            raise AssertionError("\n".join([f"`{request.name}` was blocked by ecs-diff-guard:", *lines]))
+
+
+def _settle() -> None:
+    loop = asyncio.get_event_loop()
+    if loop.is_running():
+        raise RuntimeError("Call findings() from a plain test function, not from one under @pulumi.runtime.test.")
+    while pending := asyncio.all_tasks(loop):
+        done, _ = loop.run_until_complete(asyncio.wait(pending, timeout=_SETTLE_SECONDS))
+        if not done:
+            raise TimeoutError(f"The program made no progress for {_SETTLE_SECONDS} seconds.")

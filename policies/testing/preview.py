@@ -1,0 +1,32 @@
+"""What the engine would do with mock resources in a preview."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..model import Resource
+from ..runner import run
+from ..runner.config import Setting, parse_config
+from ..runner.result import ReportedFinding
+
+
+def check(*resources: Resource, config: Mapping[str, Any] | None = None) -> list[ReportedFinding]:
+    """What a preview of these resources reports. `config` is what a `--policy-pack-config` file holds."""
+    return preview(resources, settings_of(config))
+
+
+def remediate(mock: Resource, *, config: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """The inputs after remediation, in camelCase. Without a `config`, every remediation is on."""
+    settings = settings_of({"all": "remediate"} if config is None else config)
+    return dict(run.remediate(mock, settings, warnings.warn).inputs)
+
+
+def settings_of(config: Mapping[str, Any] | None) -> Sequence[Setting]:
+    return parse_config(dict(config or {}))
+
+
+def preview(resources: Sequence[Resource], settings: Sequence[Setting]) -> list[ReportedFinding]:
+    """Remediates first and runs the rules on the outcome, as the engine does."""
+    remediated = [run.remediate(resource, settings, warnings.warn) for resource in resources]
+    results = run.run_rules(remediated, settings, warnings.warn)
+    return [result.reported(finding) for result in results for finding in result.findings]

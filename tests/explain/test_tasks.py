@@ -1,0 +1,162 @@
+"""Why a task definition is replaced."""
+
+import json
+
+import pytest
+
+from policies.model import TASK_DEFINITION
+from policies.model.values import UNKNOWN_STRING
+
+from ..helpers import env, web
+from ..pulumi_files import export, preview, secret, state, step, values
+
+ROUTER = web(name="logs", firelensConfiguration={"type": "fluentbit"})
+SENT = values(web(environment=env(("B", "hunter2"), ("A", "1"))), ROUTER)
+STORED = values({**ROUTER, "user": "0"}, web(environment=env(("A", "1"), ("B", "hunter2")), cpu=0, mountPoints=[]))
+DEPLOYED = state(SENT, STORED)
+
+
+@pytest.fixture
+def explain(cli):
+    return lambda content, *options: cli("explain", "in.json", *options, files={"in.json": content})
+
+
+def causes(run, *fields):
+    return [
+        tuple(found[field] for field in fields) for entry in run.json["resources"] for found in entry["differences"]
+    ]
+
+
+def test_one_cause_among_the_noise(explain):
+    run = explain(export(DEPLOYED))
+    assert run.code == 1
+    assert run.out == (
+        "api (aws:ecs/taskDefinition:TaskDefinition): 1 difference forces replacement\n"
+        '  - container "logs": ECS stored `user`; the program does not send it (on every run).\n'
+        "      Policy: firelens-user\n"
+        '      Fix: add `"user": "0"` to this container.\n'
+        "  4 harmless differences forgiven by pulumi-aws 7.1.0: order, cpu, mountPoints\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("sent", "stored", "expected"),
+    [
+        ({"environment": [None, {"name": "A"}]}, {}, ("environment[A]", "added", "env-value-missing")),
+        (
+            {"environment": env(("A", "1"), ("A", "1"))},
+            {"environment": env(("A", "1"))},
+            ("environment[A]", "added", "env-name-duplicate"),
+        ),
+        (
+            {"portMappings": [{}, {"containerPort": 1, "protocol": "TCP"}]},
+            {"portMappings": [{"containerPort": 1, "protocol": "tcp"}]},
+            ("portMappings[0].protocol", "changed", "port-mappings"),
+        ),
+        (
+            {"healthCheck": {"command": ["a"]}},
+            {"healthCheck": {"command": ["b"]}},
+            ("healthCheck.command", "changed", None),
+        ),
+    ],
+)
+def test_a_policy_is_named_only_for_the_difference_that_it_predicts(explain, sent, stored, expected):
+    run = explain(export(state(values(web(**sent)), values(web(**stored)))), "--format=json")
+    assert causes(run, "path", "change", "policy") == [expected]
+
+
+def test_the_tasks_own_inputs(explain):
+    run = explain(
+        export(state(values(web(), cpu="1 vCPU"), values(web(), cpu="1024"))), "--format=json", "--show-values"
+    )
+    assert causes(run, "container", "path", "policy", "old", "new") == [
+        (None, "cpu", "task-size-units", "1024", "1 vCPU")
+    ]
+
+
+def test_values_are_printed_only_on_request(explain):
+    changed = export(state(SENT, values(web(environment=env(("A", "1"), ("B", "hunter3"))), ROUTER)))
+    for options in ([], ["--full"], ["--format=json"]):
+        assert "hunter" not in explain(changed, *options).out
+    assert '      old: "hunter3"\n      new: "hunter2"\n' in explain(changed, "--show-values").out
+
+
+def test_full_marks_what_counts_and_what_is_forgiven(explain):
+    lines = [" ".join(line.split()) for line in explain(export(DEPLOYED), "--full", "--show-values").out.splitlines()]
+    assert {'- "user": "0"', '. "cpu": 0', '. "mountPoints": []', '"image": "nginx"', '"family": "api"'} <= set(lines)
+
+
+def test_full_shows_numbers_and_enum_words_without_show_values(explain):
+    shown = explain(export(state(SENT | {"cpu": "256", "networkMode": "host"})), "--full").out
+    assert all(
+        line in shown for line in ('"cpu": "256"', '"networkMode": "host"', '"type": "fluentbit"', '"image": "..."')
+    )
+
+
+def test_hidden_is_not_checked_and_shown_secrets_are(explain):
+    hidden = {**SENT, "containerDefinitions": secret(ciphertext="x")}
+    run = explain(export(state(hidden)))
+    assert run.code == 2
+    assert "pulumi stack export --show-secrets | ecs-diff-guard explain -" in run.out
+
+    run = explain(export(state(hidden), state(values(web()), name="other")), "--format=json")
+    assert (run.code, [entry["checked"] for entry in run.json["resources"]]) == (0, [False, True])
+
+    sent, stored = (
+        {"containerDefinitions": secret(plaintext=json.dumps(v["containerDefinitions"]))} for v in (SENT, STORED)
+    )
+    assert causes(explain(export(state(sent, stored)), "--format=json"), "path") == [("user",)]
+
+
+def test_ignored_and_remediated_definitions_do_not_count(cli, explain):
+    assert explain(export({**DEPLOYED, "ignoreChanges": ["containerDefinitions"]})).code == 0
+    files = {"in.json": export(DEPLOYED), "c.json": {"firelens-user": "remediate"}}
+    assert cli("explain", "in.json", "--config=c.json", files=files).code == 0
+
+
+def test_a_preview_tells_an_edit_from_a_perpetual_diff_and_from_drift(explain):
+    drifted = state(SENT, values(*json.loads(STORED["containerDefinitions"]), memory="512"))
+    edited = state(values(web(image="new", environment=env(("B", "hunter2"), ("A", "1"))), ROUTER))
+    steps = [step("refresh", DEPLOYED, DEPLOYED), step("replace", {**drifted, "delete": True}, edited)]
+    run = explain(preview(*steps, step("delete-replaced", drifted, None)), "--format=json")
+    assert causes(run, "path", "origin") == [("image", "edit"), ("user", "perpetual"), ("memory", "drift")]
+
+
+def test_a_preview_does_not_blame_what_the_provider_ignored(explain):
+    run = explain(preview(step("replace", DEPLOYED, state({**SENT, "cpu": "512"}), "cpu")), "--format=json")
+    assert causes(run, "path", "origin") == [("cpu", "edit")]
+
+
+@pytest.mark.parametrize("text", [UNKNOWN_STRING, "[secret]"])
+def test_a_preview_of_an_unreadable_definition(explain, text):
+    run = explain(preview(step("replace", DEPLOYED, state({**SENT, "containerDefinitions": text}))), "--format=json")
+    assert (run.code, run.json["resources"][0]["checked"]) == (2, False)
+
+
+def test_a_role_that_is_not_known_yet(explain):
+    new = state(values(web(), taskRoleArn=UNKNOWN_STRING))
+    run = explain(preview(step("replace", state(values(web())), new, "taskRoleArn")), "--format=json", "--show-values")
+    assert causes(run, "path", "new") == [("taskRoleArn", "[unknown]")]
+
+
+def test_previews_without_a_replacement(explain):
+    assert (explain(preview()).code, explain(preview()).out) == (0, "This preview changes no task definition.\n")
+    run = explain(preview(step("create", None, DEPLOYED), step("delete", state(SENT, name="old"), None)))
+    assert run.code == 0
+    assert "It will be created." in run.out
+    assert "It will be deleted." in run.out
+    assert explain({"diagnostics": [{"severity": "error"}]}).code == 2
+
+
+@pytest.mark.parametrize(("image", "words"), [("nginx", "only reordered"), ("other", "follows the other edits")])
+def test_an_awsx_family_that_follows_the_text(explain, image, words):
+    child = f"awsx:ecs:FargateTaskDefinition${TASK_DEFINITION}"
+    old = state(values(web(environment=env(("A", "1"), ("B", "1"))), family="api-0123abcd"), type_=child)
+    new = state(values(web(image=image, environment=env(("B", "1"), ("A", "1"))), family="api-4567abcd"), type_=child)
+    assert words in explain(preview(step("replace", old, new))).out
+
+
+def test_explain_points_a_plain_file_to_the_other_commands(explain):
+    run = explain([web()])
+    assert run.code == 2
+    assert "use `check` or `diff`" in run.err

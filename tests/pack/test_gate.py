@@ -1,0 +1,48 @@
+"""The gate, in front of the real SDK's servicer."""
+
+import pulumi_policy.policy
+import pytest
+from pulumi.runtime import proto
+
+from policies.model import TASK_DEFINITION
+from policies.pack import all_policies
+from policies.pack.gate import install_gate
+
+EMPTY_ASSET = {"4dabf18193072939515e22adb298388d": "c44067f5952c0a294b673a41bacd8c17"}
+
+
+@pytest.fixture
+def servicer(monkeypatch):
+    """Makes the SDK's servicer, and undoes the gate afterwards."""
+    sdk = pulumi_policy.policy
+    monkeypatch.setattr(sdk, "_PolicyAnalyzerServicer", sdk._PolicyAnalyzerServicer)
+    return lambda: sdk._PolicyAnalyzerServicer("pack", "1", all_policies(), sdk.EnforcementLevel.ADVISORY)
+
+
+def request(type_):
+    made = proto.AnalyzeRequest(type=type_, name="thing")
+    made.properties.update({"source": EMPTY_ASSET})
+    return made
+
+
+def test_a_users_own_pack_gets_no_gate(servicer):
+    with pytest.raises(AssertionError, match="Invalid asset"):
+        servicer().Analyze(request("aws:s3/bucketObject:BucketObject"), None)
+
+
+def test_other_resources_are_never_deserialised(servicer, capsys):
+    assert install_gate({TASK_DEFINITION})
+    assert not servicer().Analyze(request("aws:s3/bucketObject:BucketObject"), None).diagnostics
+    assert not servicer().Remediate(request("aws:s3/bucketObject:BucketObject"), None).remediations
+    assert capsys.readouterr().err == ""
+
+
+def test_a_crash_in_the_sdk_is_a_warning(servicer, capsys):
+    install_gate({TASK_DEFINITION})
+    assert not servicer().Analyze(request(TASK_DEFINITION), None).diagnostics
+    assert "The policy SDK failed with AssertionError on thing" in capsys.readouterr().err
+
+
+def test_the_gate_steps_aside_if_the_sdk_has_changed(monkeypatch):
+    monkeypatch.delattr(pulumi_policy.policy, "_PolicyAnalyzerServicer")
+    assert not install_gate({TASK_DEFINITION})

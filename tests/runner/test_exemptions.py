@@ -1,0 +1,83 @@
+"""The option `exempt`."""
+
+from datetime import date
+
+import pytest
+
+from policies import testing
+from policies.rules import RULES
+from policies.runner import exemptions
+from policies.runner.config import parse_config
+from policies.runner.run import run_rules
+
+from ..helpers import env, found, task, web
+
+FAULTY = web(environment=env(("A", None)))
+
+
+def exempting(glob, policy="env-value-missing", **fields):
+    return {policy: {"exempt": [{"resource": glob, "reason": "being retired", **fields}]}}
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+def test_every_policy_takes_exemptions(rule):
+    assert found(*rule.example.before, config=exempting("api", rule.name)) == []
+    assert found(*rule.example.before, config=exempting("other", rule.name))
+
+
+@pytest.mark.parametrize(
+    ("glob", "exempt"),
+    [("a?i", True), ("urn:pulumi:dev::*", True), ("*::api", True), ("ap", False), ("API", False), ("[", False)],
+)
+def test_the_glob_is_matched_against_the_whole_name_and_urn(glob, exempt):
+    assert bool(found(task(FAULTY), config=exempting(glob))) != exempt
+
+
+def test_an_exempt_resource_is_not_remediated():
+    mock, config = testing.task_definition([FAULTY], resource_name="api[0]"), {"all": "remediate"}
+    assert "null" in testing.remediate(mock, config=config | exempting("api[0]"))["containerDefinitions"]
+    assert "null" not in testing.remediate(mock, config=config | exempting("other"))["containerDefinitions"]
+
+
+@pytest.mark.parametrize(
+    ("day", "reported", "notice"),
+    [(5, False, None), (6, False, "last day is 2030-01-20"), (20, False, "last day"), (21, True, "ended on")],
+)
+def test_expiry(monkeypatch, day, reported, notice):
+    monkeypatch.setattr(exemptions, "today", lambda: date(2030, 1, day))
+    warnings, settings = [], parse_config(exempting("api", expires="2030-01-20"))
+    assert bool(list(run_rules([task(FAULTY)], settings, warnings.append))) == reported
+    assert [notice in warning for warning in warnings] == [True] * bool(notice)
+
+
+def test_the_longest_exemption_counts_and_an_ended_one_is_silent_on_a_mended_resource():
+    config = exempting("api", expires="2001-01-01")
+    assert found(task(web()), config=config) == []
+    config["env-value-missing"]["exempt"].append({"resource": "*", "reason": "for good"})
+    assert found(task(FAULTY), config=config) == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "words"),
+    [
+        ({"resource": "a"}, "exempt[0]: 'reason' is a required property"),
+        ({"resource": "a", "reason": " "}, "exempt[0].reason: is blank"),
+        ({"resource": "a", "reason": "b", "expires": "2030-02-30"}, "is not a date as YYYY-MM-DD"),
+        ({"resource": "a", "reason": "b", "expires": "20300101"}, "is not a date as YYYY-MM-DD"),
+        ({"resource": "a", "reason": "b", "expire": "2030-01-01"}, "did you mean `expires`?"),
+        ("a", "is not of type 'object'"),
+    ],
+)
+def test_check_refuses_a_bad_exemption(cli, entry, words):
+    files = {"a.json": [web()], "c.json": {"read-back": {"exempt": [entry]}}}
+    done = cli("check", "a.json", "--config", "c.json", files=files)
+    assert done.code == 2
+    assert words in done.err
+
+
+def test_check_honours_exemptions_and_warns_once(cli):
+    config = exempting("old/*", expires=str(exemptions.today()))
+    done = cli(
+        "check", "old", "--config=c.json", files={"old/a.json": [FAULTY], "old/b.json": [FAULTY], "c.json": config}
+    )
+    assert (done.code, done.err.count("its last day is")) == (0, 1)

@@ -1,0 +1,46 @@
+"""`PolicyMonitor`."""
+
+import json
+
+import pulumi
+import pulumi_aws as aws
+import pytest
+
+from ..helpers import env, web
+from ..mocked import register
+
+FAULTY = json.dumps([web(environment=env(("A", None)))])
+
+
+def test_the_monitor_sees_options_secrets_unknowns_and_versions(monitor):
+    watching = monitor(block=False)
+    register("secret", pulumi.Output.secret(FAULTY))
+    register("ignored", FAULTY, pulumi.ResourceOptions(ignore_changes=["container_definitions"]))
+    register("unknown", aws.ecr.Repository("r").repository_url)
+    old = aws.Provider("old", opts=pulumi.ResourceOptions(version="6.40.0"))
+    register("old", json.dumps([web(healthCheck={"command": ["CMD"]})]), pulumi.ResourceOptions(provider=old))
+    findings = watching.findings()
+    assert [(finding.resource.rpartition("::")[2], finding.policy) for finding in findings] == [
+        ("old", "health-check-defaults"),
+        ("secret", "env-value-missing"),
+        ("unknown", "definition-known"),
+    ]
+    assert "On pulumi-aws 6.40.0" in findings[0].message
+
+
+def test_a_mandatory_finding_fails_an_existing_test(monitor):
+    monitor()
+
+    @pulumi.runtime.test
+    def users_test():
+        return register("api", FAULTY).family
+
+    with pytest.raises(AssertionError, match="env-value-missing"):
+        users_test()
+
+
+def test_the_monitor_fails_loudly_on_awsx(monitor):
+    watching = monitor(block=False)
+    pulumi.ComponentResource("awsx:ecs:FargateService", "api", {}, None, True)
+    with pytest.raises(AssertionError, match="mocks never create the children"):
+        watching.findings()
