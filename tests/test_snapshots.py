@@ -10,8 +10,9 @@ import pytest
 from policies import testing
 from policies.rules import RULES
 
-from .helpers import INPUTS, ROOT, env, message, web
+from .helpers import INPUTS, ROOT, env, message, task, web
 from .pulumi_files import export, preview, state, step, values
+from .rules.test_registration_errors import REFUSED
 
 ROUTER = web(name="logs", firelensConfiguration={"type": "fluentbit"})
 SENT = [web(environment=env(("B", "2"), ("FLAG", None), ("A", "1")), enviroment=[], cpu=512), ROUTER]
@@ -62,6 +63,37 @@ RUNS = {
 def test_rule(rule, snapshot):
     findings = json.dumps([vars(finding) for finding in testing.check(*rule.example.before)], indent=2)
     assert f"{rule.description}\n{message(*rule.example.before)}\n\n{findings}\n" == snapshot
+
+
+def test_refusals(snapshot):
+    assert "".join(f"{message(resource)}\n" for resource, _ in REFUSED) == snapshot
+
+
+def test_other_wordings(snapshot):
+    """What the rules say beyond their examples."""
+    external = {"deployment_controller": {"type": "EXTERNAL"}}
+    target = testing.resource("aws:appautoscaling/target:Target", "scaling", resource_id="service/default/api")
+    stacks = [
+        [task(web(name=" ", memory=-1, portMappings=[{"containerPort": 70000, "protocol": "UDP"}]))],
+        [task(web(versionConsistency="sometimes", logConfiguration={"logDriver": "AWSLOGS"}, cpu=2**40, user=1))],
+        [task(web(environment={}, healthCheck=[], links=["a", None]), None, version="6.40.0")],
+        [task(text="[]"), task(text=1), task(text="[{}]")],
+        [task(web(environment=[*env(("A", "1"), ("A", "2")), {"name": "B", "val": "1"}, {"key": "C", "value": "1"}]))],
+        [task(web(secrets=[{"name": "A", "value": "1"}], family="a"), executionRoleArn="arn")],
+        [task(web(portMappings=[{"containerPort": 80, "protocol": "http", "appProtocol": "htp"}]))],
+        [
+            task(
+                web(resourceRequirements=[{"type": "GPU", "sharingStrategy": {}}], linuxParameters={"capabilities": {}})
+            )
+        ],
+        [task(web(healthCheck={"command": ["CMD"], "interval": 9, "retries": 9}))],
+        [task(web(), ignore=["containerDefinitions[*].image", "containerDefinitions[0].image"])],
+        [testing.resource("awsx:ecs:EC2Service", "api", ignore_changes=["taskDefinitionArgs.container.image", "tags"])],
+        [testing.service(**external, task_definition="api:1", load_balancers=[{"container_port": 80}])],
+        [testing.service(deployment_controller={"type": "CODE_DEPLOY"}, platform_version="LATEST")],
+        [testing.service(name="api", ignore_changes=[f"tags.{number}" for number in range(10)]), target],
+    ]
+    assert "".join(f"{message(*stack)}\n\n" for stack in stacks) == snapshot
 
 
 @pytest.mark.parametrize("name", RUNS)
