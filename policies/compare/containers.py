@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..ecs.shapes import HEALTH_CHECK_DEFAULTS
+from ..jsontext.placeholders import PLACEHOLDER, Pending
 from ..jsontext.values import LISTS, OBJECTS
-from ..model.addresses import NamedAddress, matches_by_name
+from ..model.addresses import Named, NamedAddress, matches_by_name
 from ..provider.versions import (
     FORGIVES_HEALTH_CHECK_DEFAULT,
     FORGIVES_NESTED_EMPTIES,
@@ -59,6 +60,8 @@ class _Provider:
 
     def compare_lists(self, old: Any, new: Any, address: NamedAddress) -> None:
         olds, news = (members(self._pruned(entries or (), address), address) for entries in (old, new))
+        if matches_by_name(address):
+            olds, news = _told_apart(olds, news), _told_apart(news, olds)
         for step, before, after in pairs(olds, news):
             if before != after:
                 self._compare_values(before, after, (*address, step))
@@ -78,6 +81,8 @@ class _Provider:
                 self._compare_values(before, after, here)
 
     def _compare_values(self, old: Any, new: Any, address: NamedAddress) -> None:
+        if _may_be_equal(old, new):
+            return
         if isinstance(old, OBJECTS) and isinstance(new, OBJECTS):
             self._compare_objects(old, new, address)
         elif matches_by_name(address) or (_is_list_of_objects(old) and _is_list_of_objects(new)):
@@ -92,8 +97,31 @@ class _Provider:
         )
 
 
+def _may_be_equal(old: Any, new: Any) -> bool:
+    """Whether all that differs is pending, in one value or in a list of strings."""
+    if isinstance(old, Pending) and isinstance(new, Pending):
+        # In two files, `echo ${A}` may well be real text.
+        return PLACEHOLDER in old or PLACEHOLDER in new
+    if isinstance(old, LISTS) and isinstance(new, LISTS):
+        return len(old) == len(new) and all(a == b or _may_be_equal(a, b) for a, b in zip(old, new, strict=True))
+    return isinstance(old, Pending) or isinstance(new, Pending)
+
+
+def _told_apart(entries: dict[Any, Any], others: dict[Any, Any]) -> dict[Any, Any]:
+    """Leaves out entries with an unknown name, and those that such an entry of the other side may turn out to be."""
+    if any(map(_is_unnamed, others, others.values())):
+        entries = {step: entry for step, entry in entries.items() if step in others}
+    return {step: entry for step, entry in entries.items() if not _is_unnamed(step, entry)}
+
+
+def _is_unnamed(step: Named, entry: Any) -> bool:
+    return type(step.name) is Pending or type(entry) is Pending
+
+
 def _is_list_of_objects(value: Any) -> bool:
-    return isinstance(value, LISTS) and all(entry is None or isinstance(entry, OBJECTS) for entry in value)
+    entries = [entry for entry in value if entry is not None] if isinstance(value, LISTS) else [value]
+    known = [entry for entry in entries if not isinstance(entry, Pending)]
+    return isinstance(value, LISTS) and bool(known or not entries) and all(isinstance(each, OBJECTS) for each in known)
 
 
 def _is_empty(value: Any, address: NamedAddress) -> bool:

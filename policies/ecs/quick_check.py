@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any
 
+from ..jsontext.placeholders import Pending
+
 Test = Callable[[Any], object]
 
 _TYPES = {"object": MappingProxyType, "array": tuple, "string": str, "integer": int, "boolean": bool}
@@ -20,7 +22,7 @@ def quick_check(schema: Mapping[str, Any]) -> Test:
 
     def passes(value: Any) -> bool:
         if type(value) is not expected:
-            return False
+            return type(value) is Pending
         for test in tests:  # noqa: SIM110, because `all` with a generator is slower here
             if not test(value):
                 return False

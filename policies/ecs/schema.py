@@ -6,6 +6,7 @@ from functools import cache
 from types import MappingProxyType
 from typing import Any
 
+from ..jsontext.placeholders import Pending
 from .quick_check import quick_check
 from .shapes import SCHEMA, Address
 
@@ -60,6 +61,6 @@ def violations(containers: object) -> Iterator[Violation]:
     for error in _validator().iter_errors(containers):
         address = tuple(error.absolute_path)
         # The first failure says it all: a wrong type also fails `enum`, and `required` fails once for each field.
-        if address not in seen:
+        if address not in seen and not isinstance(error.instance, Pending):
             seen.add(address)
             yield Violation(error.validator, address, error.validator_value, error.instance)

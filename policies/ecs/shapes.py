@@ -27,14 +27,17 @@ class Shape:
     item: Shape | None = None  # of an array or a map
     words: tuple[str, ...] = ()  # of an enum
 
+    @staticmethod
+    def of_fields(fields: Mapping[str, Shape]) -> Shape:
+        return Shape("object", fields, {name.lower(): name for name in fields})
+
     def child(self, step: str | int) -> Shape:
         return self.item or self.fields[str(step)]
 
 
 def _shape(schema: Mapping[str, Any]) -> Shape:
     if "properties" in schema:
-        fields = {name: _shape(member) for name, member in schema["properties"].items()}
-        return Shape("object", fields, {name.lower(): name for name in fields})
+        return Shape.of_fields({name: _shape(member) for name, member in schema["properties"].items()})
     if schema["type"] == "object":
         return Shape("map", item=_shape(schema["additionalProperties"]))
     if schema["type"] == "array":

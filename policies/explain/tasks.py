@@ -39,7 +39,8 @@ def _explain_pair(old: Resource, new: Resource, origin: Origin | None, warn: War
     causes = [_cause(difference, origin, known) for difference in comparison.differences]
     not_checked = why_not_checked(new, "explain") or why_not_checked(old, "explain")
     forgiven = [replace(difference, old=None, new=None) for difference in comparison.forgiven]
-    return Explanation(old, new, not_checked, causes, forgiven)
+    pending = [new.at(address).named_address for address in new.decoded.pending]
+    return Explanation(old, new, not_checked, causes, forgiven, pending=pending)
 
 
 def explain_deployed(task: Resource, settings: Sequence[Setting], warn: Warn) -> Explanation:
@@ -60,7 +61,15 @@ def explain_step(step: Step, warn: Warn) -> Explanation:
             name for name in new.inputs if name not in step.reasons and step.old.inputs.get(name) == new.inputs[name]
         )
         new = replace(new, ignore_changes=(*new.ignore_changes, *uncounted))
+    not_checked = why_not_checked(new, "explain")
+    of_deployed = isinstance(new["containerDefinitions"].value, Opaque) and not why_unreadable(step.before_refresh)
+    if of_deployed:
+        new = replace(
+            new, inputs={**new.inputs, "containerDefinitions": step.before_refresh["containerDefinitions"].value}
+        )
     explanation = _explain_pair(as_stored(step.old), new, "perpetual", warn)
+    explanation.of_deployed = of_deployed and not explanation.not_checked
+    explanation.not_checked = not_checked or explanation.not_checked
     _find_origins(explanation, step.before_refresh)
     for name in TASK_INPUTS.replacing:
         if name in step.reasons and not is_readable(new[name].value):
@@ -70,7 +79,7 @@ def explain_step(step: Step, warn: Warn) -> Explanation:
                     Cause(Difference((name,), explanation.old[name].value, Opaque.UNKNOWN), "edit")
                 )
     _recognise_hashed_family(explanation, step.before_refresh)
-    if not (explanation.causes or explanation.not_checked or explanation.notes):
+    if not (explanation.causes or explanation.not_checked or explanation.notes or explanation.pending):
         reasons = f" because of {listed(sorted(step.reasons))}" if step.reasons else ""
         explanation.notes.append(
             f"Pulumi still replaces it{reasons}. If the provider is not {new.provider_version}, pass --provider-version"
@@ -126,6 +135,10 @@ def _recognise_hashed_family(explanation: Explanation, last_run: Resource) -> No
         return
     if any(difference.input == "containerDefinitions" for difference in compare_resources(last_run, new).differences):
         fix = "none is needed: awsx makes `family` from a hash of the text, so it follows the other edits"
+    elif explanation.pending:
+        explanation.causes = [cause for cause in explanation.causes if cause.difference.address != ("family",)]
+        explanation.pending.append(("family",))
+        return
     else:
         fix = (
             "the containers were only reordered or respelt, but awsx makes `family` from a hash of their text. "

@@ -75,6 +75,14 @@ def parse_json(text: str, objects: Callable[[Any], Any] | None = None) -> Any:
     raise _diagnose(text, offset, message)
 
 
+def is_json(text: str) -> bool:
+    try:
+        json.loads(text, parse_int=whole_number)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
 def whole_number(digits: str) -> int:
     """Python refuses to convert thousands of digits, and anything past 64 bits is equally too large."""
     return int(digits) if len(digits) <= 20 else 2**64

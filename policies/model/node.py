@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..ecs.shapes import Address
+from ..jsontext.placeholders import Pending
 from ..jsontext.splice import REMOVE
 from ..jsontext.values import LISTS, OBJECTS, Pointer
 from ..provider.containers import Containers
@@ -27,7 +28,9 @@ class Node:
     __slots__ = ("_root", "address", "value")
 
     def __init__(self, value: Any, address: Address, root: Containers | Mapping[str, Any]) -> None:
-        if type(root) is Containers and root.faulty and address in root.faulty:
+        if type(value) is Pending:
+            value = Opaque.UNKNOWN
+        elif type(root) is Containers and root.faulty and address in root.faulty:
             value = Opaque.INVALID
         self.value: Any = value
         self.address = address
@@ -55,6 +58,16 @@ class Node:
     @property
     def known(self) -> bool:
         return self.value is not None and type(self.value) is not Opaque
+
+    @property
+    def unknown(self) -> bool:
+        """Not known until `pulumi up`, or until a template is filled in."""
+        return self.value is Opaque.UNKNOWN
+
+    @property
+    def given(self) -> bool:
+        """There is a valid value, whether or not it is known yet."""
+        return self.known or self.unknown
 
     @property
     def is_set(self) -> bool:
@@ -95,7 +108,7 @@ class Node:
     ) -> Finding:
         return Finding(
             input="containerDefinitions" if isinstance(self._root, Containers) else str(self.address[0]),
-            container=self._container_name,
+            container=self.container_name,
             path=self._path,
             place=self.named_address,
             problem=problem,
@@ -133,7 +146,8 @@ class Node:
         return format_path(self._pointer[1:]) if self.address else "containerDefinitions"
 
     @property
-    def _container_name(self) -> str | None:
+    def container_name(self) -> str | None:
+        """Of the container that holds this node. Its index, such as `[1]`, if it has no known name."""
         if not isinstance(self._root, Containers) or not self.address:
             return None
         index = int(self.address[0])

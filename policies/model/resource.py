@@ -1,11 +1,13 @@
 """A Pulumi resource, as rules see it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any
 
 from ..ecs.shapes import Address
+from ..jsontext.placeholders import Pending, Placeholders, mark_pending
+from ..jsontext.syntax import is_json
 from ..provider.containers import Containers, read_containers
 from ..provider.versions import Version
 from .addresses import parse_path
@@ -26,6 +28,16 @@ class Resource:
     provider_version: Version | None = None
     partial: bool = False  # whether the other inputs are not given, rather than absent
     dependencies: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the URNs that each input comes from
+    placeholders: Placeholders | None = None  # set by `with_placeholders`
+
+    def with_placeholders(self, placeholders: Placeholders) -> "Resource":
+        """The resource in which a string that holds one of `placeholders` is unknown, and not real text."""
+        inputs = mark_pending(dict(self.inputs), placeholders)
+        text = inputs.get("containerDefinitions")
+        # The containers are read around their placeholders, unless one stands outside a string.
+        if isinstance(text, Pending) and (is_json(text) or not is_json(placeholders.sub("0", text))):
+            inputs["containerDefinitions"] = self.inputs["containerDefinitions"]
+        return replace(self, inputs=inputs, placeholders=placeholders)
 
     def __getitem__(self, name: str) -> Node:
         return Node(self.inputs.get(name, Opaque.NOT_GIVEN if self.partial else None), (name,), self.inputs)
@@ -43,7 +55,7 @@ class Resource:
     def decoded(self) -> Containers:
         """What the provider makes of `containerDefinitions`. Empty unless that is known text."""
         text = self.inputs.get("containerDefinitions")
-        return read_containers(text, self.provider_version) if isinstance(text, str) else _NO_CONTAINERS
+        return read_containers(text, self.provider_version, self.placeholders) if type(text) is str else _NO_CONTAINERS
 
     @property
     def containers(self) -> Node:

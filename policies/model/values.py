@@ -4,6 +4,8 @@ import json
 from enum import Enum
 from typing import Any
 
+from ..jsontext.placeholders import Pending
+
 
 class Opaque(Enum):
     UNKNOWN = "unknown"  # until `up`
@@ -46,7 +48,7 @@ def from_pulumi(value: Any) -> Any:
 
 
 def is_readable(value: Any) -> bool:
-    """Whether there is no `Opaque` at any depth."""
+    """Whether there is no `Opaque` or `Pending` at any depth."""
     if isinstance(value, (dict, list, tuple)):
         return all(map(is_readable, value.values() if isinstance(value, dict) else value))
-    return not isinstance(value, Opaque)
+    return not isinstance(value, (Opaque, Pending))

@@ -1,8 +1,10 @@
 """Turns each rule into one of the SDK's policies."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
+import pulumi
 from pulumi_policy import (
     EnforcementLevel,
     Policy,
@@ -13,85 +15,122 @@ from pulumi_policy import (
     StackValidationArgs,
     StackValidationPolicy,
 )
-from pulumi_policy.proxy import UNKNOWN_STRING_VALUE, UnknownValueError
 
-from ..model import Finding, Resource, Rule
+from ..model import Opaque, Resource, Rule
 from ..rules import RULES
-from ..runner.config import Setting, option_schemas
-from ..runner.isolation import isolated
+from ..runner.config import Setting, option_schemas, unknown_options
+from ..runner.isolation import isolated, once
 from ..runner.messages import describe_all
+from ..runner.result import Result
 from ..runner.run import remediate, run_rules
-from .notices import warn, warn_of_unknown_options
+from .advisories import Report, advise
 from .resources import to_resource
-from .stack_policy import DeployedPolicy
 
-Report = Callable[[str, str | None], None]
+warn = once(pulumi.log.warn)
 
 
 def all_policies() -> list[Policy]:
     """Every policy of ecs-diff-guard, to add to the list of a `PolicyPack`."""
-    return [_resource_policy(rule) if rule.scope == "resource" else _stack_policy(rule) for rule in RULES]
+    return policies(gated=False)
 
 
-def _resource_policy(rule: Rule) -> Policy:
-    def validate(args: ResourceValidationArgs, report: Report) -> None:
-        findings: list[Finding] = []
-        with isolated(rule.name, args.name, warn):
-            warn_of_unknown_options(rule, args.get_config())
-            if args.resource_type in rule.types:
-                for result in run_rules([to_resource(args)], [Setting(rule, rule.level, args.get_config())], warn):
-                    findings += result.findings
-        if findings and rule.always_advisory:
-            raise _advisory(describe_all(findings))
-        if findings:
-            report(describe_all(findings), None)
+def policies(*, gated: bool) -> list[Policy]:
+    return [_ResourcePolicy(rule, gated) if rule.scope == "resource" else _StackPolicy(rule, gated) for rule in RULES]
 
-    def remediation(args: Any) -> Any:
-        if args.resource_type in rule.types:
-            with isolated(rule.name, args.name, warn):
+
+class _ResourcePolicy(ResourceValidationPolicy):
+    def __init__(self, rule: Rule, gated: bool) -> None:
+        Policy.__init__(
+            self,
+            name=rule.name,
+            description=rule.description,
+            enforcement_level=EnforcementLevel(rule.level),
+            config_schema=PolicyConfigSchema(option_schemas(rule)),
+            display_name=rule.title,
+            severity=Severity(rule.severity),
+            remediation_steps=" ".join(rule.fix.split()),
+            tags=["ecs", *rule.tags],
+        )
+        self.rule = rule
+        self._gated = gated
+        # The SDK applies the real level itself, and does not tell a policy what it is.
+        self._setting = Setting(rule, "mandatory", {})
+
+    def has_validation(self) -> bool:
+        return True
+
+    def has_remediation(self) -> bool:
+        return bool(self.rule.remediates)
+
+    def validate(self, args: Any, report_violation: Any) -> None:
+        results: list[Result] = []
+        with isolated(self.name, args.name, warn):
+            setting = self._configured(args.get_config())
+            if args.resource_type in self.rule.types:
+                results += run_rules([to_resource(args)], [setting], warn)
+        self._report(results, report_violation)
+
+    def remediate(self, args: ResourceValidationArgs) -> Any:
+        if args.resource_type in self.rule.types:
+            with isolated(self.name, args.name, warn):
+                if self._setting.level != "remediate":  # the SDK calls this at no other level
+                    self._setting = replace(self._setting, level="remediate")
                 resource = to_resource(args)
-                mended = remediate(resource, [Setting(rule, "remediate", args.get_config())], warn)
+                mended = remediate(resource, [self._configured(args.get_config())], warn)
                 if mended is not resource:
                     # In place: a copy of the props would write every secret in them to the state as plain text.
-                    args.props["containerDefinitions"] = mended.inputs["containerDefinitions"]
+                    args.props["containerDefinitions"] = mended.inputs["containerDefinitions"]  # type: ignore[index]
                     return args.props
         return None
 
-    return ResourceValidationPolicy(
-        validate=validate, remediate=remediation if rule.remediates else None, **_about(rule)
-    )
+    def _configured(self, options: Mapping[str, Any]) -> Setting:
+        """The SDK hands over the same options with every resource, so they are read only once."""
+        if options != self._setting.options:
+            self._setting = replace(self._setting, options=options)
+            # Pulumi accepts these silently, and a config schema cannot forbid them.
+            for problem in unknown_options(self.name, option_schemas(self.rule), options):
+                warn(f"In the config of ecs-diff-guard, {problem}. That key is ignored.")
+        return self._setting
+
+    def _report(self, results: list[Result], report: Report) -> None:
+        may_block = pulumi.runtime.is_dry_run() or self._setting.options.get("blockDuringUpdate", True)
+        advisories = []
+        for result in results:
+            at_own_level = [each for each in result.findings if may_block and result.level_of(each) != "advisory"]
+            advisory = [each for each in result.findings if not may_block or result.level_of(each) == "advisory"]
+            if at_own_level:
+                report(describe_all(at_own_level), result.resource.urn)
+            if advisory:
+                advisories.append((result.resource, describe_all(advisory)))
+        advise(advisories, report, gated=self._gated, name_resources=self.rule.scope != "resource")
 
 
-def _stack_policy(rule: Rule) -> Policy:
-    def check(stack: list[Resource], args: StackValidationArgs, report: Report) -> None:
-        for result in run_rules(stack, [Setting(rule, rule.level, args.get_config())], warn):
-            report(describe_all(result.findings), result.resource.urn)
+class _StackPolicy(_ResourcePolicy, StackValidationPolicy):
+    """Stack policies see only outputs. Being a resource policy too, this one is shown each resource's inputs first.
 
-    def validate(args: StackValidationArgs, report: Report) -> None:
-        with isolated(rule.name, "the stack", warn):
-            warn_of_unknown_options(rule, args.get_config())
-            check([to_resource(each) for each in args.resources if each.resource_type in rule.types], args, report)
+    It cannot borrow them from the other policies, which may all be disabled.
+    """
 
-    if rule.scope == "deployed":
-        return DeployedPolicy(rule, check, **_about(rule))
-    return StackValidationPolicy(validate=validate, **_about(rule))
+    def __init__(self, rule: Rule, gated: bool) -> None:
+        super().__init__(rule, gated)
+        self._sent: dict[str, Resource] = {}
 
+    def validate(self, args: Any, report_violation: Any) -> None:
+        results: list[Result] = []
+        with isolated(self.name, "the stack", warn):
+            setting = self._configured(args.get_config())
+            if self.rule.scope == "deployed" and pulumi.runtime.is_dry_run():  # outputs may be planned, not stored
+                return
+            if isinstance(args, StackValidationArgs):
+                results += run_rules(self._stack(args), [setting], warn)
+            elif args.resource_type in self.rule.types:
+                self._sent[args.urn] = to_resource(args)
+        self._report(results, report_violation)
 
-def _about(rule: Rule) -> dict[str, Any]:
-    return {
-        "name": rule.name,
-        "description": rule.description,
-        "enforcement_level": EnforcementLevel(rule.level),
-        "config_schema": PolicyConfigSchema(option_schemas(rule)),
-        "display_name": rule.title,
-        "severity": Severity(rule.severity),
-        "remediation_steps": " ".join(rule.fix.split()),
-        "tags": ["ecs", *rule.tags],
-    }
-
-
-def _advisory(message: str) -> UnknownValueError:
-    """Raising this is the SDK's only way to report an advisory whatever the policy's level."""
-    error = UnknownValueError(UNKNOWN_STRING_VALUE, ["containerDefinitions"])
-    error.message = message
-    return error
+    def _stack(self, args: StackValidationArgs) -> list[Resource]:
+        stored = [to_resource(resource) for resource in args.resources if resource.urn in self._sent]
+        return [
+            replace(self._sent[resource.urn], outputs=resource.inputs, dependencies=resource.dependencies)
+            for resource in stored
+            if self.rule.scope != "deployed" or resource["arn"].value is not Opaque.UNKNOWN
+        ]

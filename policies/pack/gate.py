@@ -5,7 +5,6 @@ This file is the only one that uses the SDK's private names. Only the standalone
 the policies of a user's own pack need every resource.
 """
 
-import re
 from collections.abc import Collection
 from typing import Any
 
@@ -14,10 +13,9 @@ import pulumi_policy.policy
 from pulumi.runtime import proto
 
 from ..runner.isolation import isolated
+from .advisories import ADVISORY_MARK
 
 _SERVICER = "_PolicyAnalyzerServicer"
-# The SDK puts this before a message that is advisory at every level, although the policy did run.
-_PREAMBLE = re.compile(r"can't run policy '[\w-]+' from policy pack '[^']*' during preview: ")
 
 
 def install_gate(types: Collection[str]) -> bool:
@@ -31,7 +29,7 @@ def install_gate(types: Collection[str]) -> bool:
         def Analyze(self, request: Any, context: Any) -> Any:
             if request.type in types:
                 with isolated("The policy SDK", request.name, pulumi.log.warn):
-                    return _without_preamble(super().Analyze(request, context))
+                    return _with_advisories(super().Analyze(request, context))
             return proto.AnalyzeResponse()
 
         def Remediate(self, request: Any, context: Any) -> Any:
@@ -43,15 +41,16 @@ def install_gate(types: Collection[str]) -> bool:
         def AnalyzeStack(self, request: Any, context: Any) -> Any:
             with isolated("The policy SDK", "the stack", pulumi.log.warn):
                 read = [resource for resource in request.resources if resource.type in types]
-                return super().AnalyzeStack(type(request)(resources=read), context)
+                return _with_advisories(super().AnalyzeStack(type(request)(resources=read), context))
             return proto.AnalyzeResponse()
 
     setattr(pulumi_policy.policy, _SERVICER, Gated)
     return True
 
 
-def _without_preamble(response: Any) -> Any:
+def _with_advisories(response: Any) -> Any:
     for diagnostic in response.diagnostics:
-        if preamble := _PREAMBLE.match(diagnostic.message):
-            diagnostic.message = f"{diagnostic.description}\n{diagnostic.message[preamble.end() :]}"
+        if ADVISORY_MARK in diagnostic.message:
+            diagnostic.message = diagnostic.message.replace(ADVISORY_MARK, "")
+            diagnostic.enforcementLevel = proto.ADVISORY
     return response

@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import pulumi
 from pulumi_policy import PolicyResource, ResourceValidationArgs
 from pulumi_policy.proxy import UnknownValueError
 
+from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import Opaque, Resource
 from ..model.values import unmark
 from ..provider.versions import provider_version
@@ -14,7 +16,7 @@ from ..provider.versions import provider_version
 def to_resource(args: ResourceValidationArgs | PolicyResource) -> Resource:
     provider = args.provider
     sources = args.property_dependencies if isinstance(args, PolicyResource) else {}
-    return Resource(
+    resource = Resource(
         type=args.resource_type,
         name=args.name,
         urn=args.urn,
@@ -23,6 +25,7 @@ def to_resource(args: ResourceValidationArgs | PolicyResource) -> Resource:
         provider_version=provider_version(_member(provider.props, "version"), provider.urn) if provider else None,
         dependencies={name: tuple(source.urn for source in resources) for name, resources in sources.items()},
     )
+    return resource.with_placeholders(IN_PREVIEWS) if pulumi.runtime.is_dry_run() else resource
 
 
 def _plain(value: Any) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..ecs.schema import Violation, violations
 from ..ecs.shapes import CONTAINERS, Address
+from ..jsontext.placeholders import Placeholders
 from ..jsontext.syntax import UnreadableError, parse_keeping_repeats
 from ..jsontext.values import Pointer
 from .decode import Decoder, DroppedKey
@@ -28,6 +29,7 @@ class Containers:
     violations: tuple[Violation, ...] = ()
     faulty: frozenset[Address] = frozenset()  # where a value is wrong, or a required one is missing
     dropped: tuple[DroppedKey, ...] = ()
+    pending: tuple[Address, ...] = ()  # where a value is not known yet
     repeated: Mapping[Address, None] = field(default_factory=dict)  # an ordered set
     spellings: Mapping[Address, str] = field(default_factory=dict)
     unsent: Mapping[Address, list[int]] = field(default_factory=dict)  # the indexes of the Nones in each list
@@ -43,14 +45,14 @@ class Containers:
 
 # Every policy reads the same text in turn, from up to four threads.
 @lru_cache(maxsize=16)
-def read_containers(text: str, version: Version | None) -> Containers:
+def read_containers(text: str, version: Version | None, placeholders: Placeholders | None) -> Containers:
     try:
         _refuse_large(text)
         parsed = parse_keeping_repeats(text)
         _require_list_of_containers(parsed)
     except UnreadableError as error:
         return Containers(unreadable=UnreadableError(error.problem, error.fix))  # without the frames of the parse
-    decoder = Decoder(version)
+    decoder = Decoder(version, placeholders if placeholders and _may_hold(text, placeholders) else None)
     sent = decoder.value(CONTAINERS, [parsed], ())
     found = tuple(islice(violations(sent), MAX_VIOLATIONS + 1))
     if len(found) > MAX_VIOLATIONS:
@@ -61,6 +63,7 @@ def read_containers(text: str, version: Version | None) -> Containers:
         violations=found,
         faulty=frozenset(address for violation in found for address in faulty_addresses(violation)),
         dropped=tuple(dict.fromkeys(decoder.dropped)),
+        pending=tuple(decoder.pending),
         repeated=MappingProxyType(dict.fromkeys(decoder.repeated)),
         spellings=MappingProxyType(decoder.spellings),
         unsent=MappingProxyType(decoder.unsent),
@@ -81,6 +84,11 @@ def faulty_addresses(violation: Violation) -> list[Address]:
 def proper_case(violation: Violation) -> str | None:
     """The enum word that the value spells in another letter case."""
     return next((word for word in violation.expected if word.lower() == violation.found.lower()), None)
+
+
+def _may_hold(text: str, placeholders: Placeholders) -> bool:
+    """Spares most texts a search of each string. Go's encoder escapes `<` and `>`."""
+    return "\\u" in text or bool(placeholders.search(text))
 
 
 def _refuse_large(text: str) -> None:

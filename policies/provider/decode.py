@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import Any
 
 from ..ecs.shapes import Address, Shape
+from ..jsontext.placeholders import PLACEHOLDER, Pending, Placeholders
 from .versions import DROPS_EMPTY_ENTRIES, KNOWS_FIELD, USES_SDK_V2, Version
 
 _PYTHON_TYPES = {"object": tuple, "map": tuple, "array": list, "string": str, "integer": int, "boolean": bool}
@@ -37,17 +38,22 @@ class DroppedKey:
 class Decoder:
     """Fields get their proper names. A list entry that is not sent leaves a None, so indexes stay as written."""
 
-    def __init__(self, version: Version | None) -> None:
+    def __init__(self, version: Version | None, placeholders: Placeholders | None) -> None:
         self.spellings: dict[Address, str] = {}
         self.dropped: list[DroppedKey] = []
         self.repeated: list[Address] = []
         self.unsent: dict[Address, list[int]] = {}  # for each list, the indexes of the entries that are not sent
+        self.pending: list[Address] = []
+        self._placeholders = placeholders
         self._sdk_v2 = version in USES_SDK_V2
         self._drops_empty_entries = version in DROPS_EMPTY_ENTRIES
         self._too_new = {name for name, releases in KNOWS_FIELD.items() if version not in releases}
         self._integer_limit = 2**31 if self._sdk_v2 else 2**63
 
     def value(self, shape: Shape, writes: list[Any], address: Address, *, pointer: bool = True) -> Any:
+        if self._placeholders and (pending := _pending(writes, self._placeholders)):
+            self.pending.append(address)
+            return pending
         expected = _PYTHON_TYPES[shape.kind]
         kept: list[Any] = []
         for write in writes:
@@ -137,6 +143,16 @@ class Decoder:
             return self.value(item, [_ZERO_VALUES[item.kind]], address)
         # SDK v1 skips the null but not its comma or key, so it crashes or sends malformed JSON.
         return None if alone and not is_container else Mistyped(type(None))
+
+
+def _pending(writes: list[Any], placeholders: Placeholders) -> Pending | None:
+    """An object with an unknown key is unknown as a whole, since that key may be any of its fields."""
+    for write in writes:
+        if type(write) is str and placeholders.search(write):
+            return Pending(_valid_unicode(write))
+        if type(write) is tuple and any(placeholders.search(key) for key, _ in write):
+            return Pending(PLACEHOLDER)
+    return None
 
 
 def _is_zero(entry: Any) -> bool:

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from ..jsontext.lines import Lines, Position
+from ..jsontext.placeholders import IN_PREVIEWS
 from ..jsontext.spans import Spans
 from ..jsontext.values import Pointer
 from ..model import TASK_DEFINITION, Finding, Resource
@@ -41,7 +42,7 @@ class _DefinitionFile:
             inputs={**inputs, "containerDefinitions": text},
             provider_version=assumptions.provider_version or NEWEST,
             partial=key is None,
-        )
+        ).with_placeholders(IN_PREVIEWS)
 
     def position_of(self, _: Resource, finding: Finding) -> Position:
         """Where the finding's value stands, or the object that lacks it."""

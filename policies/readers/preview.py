@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
+from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import Resource
 from ..model.addresses import parse_path
 from ..rules import TYPES
@@ -50,6 +51,7 @@ def _step(entries: list[dict[str, Any]], reader: StateReader) -> Step:
         return reader.resource(defaults | entry[key]) if entry.get(key) else None
 
     old, new = state(main, "oldState"), state(main, "newState")
+    new = new and new.with_placeholders(IN_PREVIEWS)
     reasons = [*(main.get("diffReasons") or ()), *(main.get("replaceReasons") or ())]
     changed = frozenset(str(parse_path(reason)[0]) for reason in reasons)
     return Step(_operation(main), new or reader.resource(main["oldState"]), old, state(refresh, "oldState"), changed)

@@ -18,6 +18,7 @@ from . import (
     service_revision,
     task_size_units,
     unknown_fields,
+    unresolved_output,
 )
 
 RULES = (
@@ -38,6 +39,7 @@ RULES = (
     service_autoscaling.RULE,
     ignore_changes.RULE,
     registration_errors.RULE,
+    unresolved_output.RULE,
 )
 
 TYPES = frozenset(type_ for rule in RULES for type_ in rule.types)

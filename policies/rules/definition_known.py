@@ -1,29 +1,40 @@
 """Flags a `containerDefinitions` string that the other policies cannot read, because it is unknown or hidden.
 
-One unknown value, such as the digest of an image that the same run builds, makes the whole string unknown in a preview.
-The other policies are then silent, and run again during `pulumi up`, before the task definition is created. This policy
-is advisory at every enforcement level.
+One unknown value, such as an image's digest, a secret's ARN, a database's host or a log group, makes the whole string
+unknown in a preview. The other policies are then silent, and run again during `pulumi up`, before the task definition
+is created. The program can put a placeholder in place of each unknown value, which lets the preview check all the rest.
+This policy is advisory at every enforcement level.
 """
 
 from collections.abc import Iterator
 
 from ..model import TASK_DEFINITION, Context, Finding, Opaque, Resource, Rule
+from ..rulekit.awsx import PACKAGED, component_of
 from ..rulekit.samples import example, sample, sample_task
+
+_CURE = (
+    "with the package ecs-diff-guard, wrap the containers in `previewable(...)` before you encode them, "
+    "or each string that goes into an `apply` in `orPlaceholder(...)` (Python: `or_placeholder`)"
+)
+_CURE_FOR_AWSX = (
+    "with the package ecs-diff-guard, call `previewAwsxContainers()` (Python: `preview_awsx_containers`) "
+    "before you make the component"
+)
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
     text = task["containerDefinitions"]
     if text.value is Opaque.UNKNOWN:
         yield text.finding(
-            f"{text} is not known yet, as when the image is built in the same run",
-            "It is checked during `pulumi up`, where a mandatory finding stops the update",
-            "none is needed. To find faults earlier, also preview with a placeholder image",
+            f"{text} is not known yet: it holds a value that only `pulumi up` gives, such as an ARN or a built image",
+            "Nothing in it is checked until `pulumi up`, where a mandatory finding stops the update halfway",
+            _CURE_FOR_AWSX if component_of(task) in PACKAGED else _CURE,
         )
     elif text.value is Opaque.HIDDEN:
         yield text.finding(
             f"{text} holds a secret, and is hidden here",
             "It is checked when Pulumi runs the pack with the real value, and may block then",
-            "none is needed",
+            "to check it now, run `pulumi stack export --show-secrets | ecs-diff-guard check -`",
         )
 
 
@@ -38,7 +49,8 @@ RULE = Rule(
     why=__doc__,
     check=check,
     silent_when_ignored=False,
-    fix="None is needed. To find faults before `pulumi up`, also preview with a placeholder image.",
+    fix="""Use the helpers of the package `ecs-diff-guard`, for Python or TypeScript: `previewable` on the containers,
+    `orPlaceholder` on each string that goes into an `apply`, or `previewAwsxContainers` once for awsx.""",
     evidence=("https://github.com/pulumi/pulumi-policy/blob/master/sdk/python/lib/pulumi_policy/proxy.py",),
     example=example(
         sample(TASK_DEFINITION, {"family": "api", "containerDefinitions": Opaque.UNKNOWN}),

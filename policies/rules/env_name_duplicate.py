@@ -6,8 +6,9 @@ Names are case-sensitive. The usual source is two lists joined together.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
-from ..model import Context, Finding, Node, Resource, Rule
+from ..model import Context, Finding, Node, Opaque, Resource, Rule
 from ..rulekit.phrases import REPLACES
 from ..rulekit.samples import example, sample_task
 
@@ -16,27 +17,31 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
     for container in task.containers:
         by_name = defaultdict(list)
         for entry in container["environment"]:
-            if name := entry["name"].text:
-                by_name[name].append(entry)
+            name = entry["name"]
+            if name.given:
+                by_name[name.value].append(entry)
+        has_unknown_name = bool(by_name.pop(Opaque.UNKNOWN, None))
         for entries in by_name.values():
             if len(entries) > 1:
-                yield from _repeats(entries)
+                yield from _repeats(entries, has_unknown_name)
 
 
-def _repeats(entries: list[Node]) -> Iterator[Finding]:
+def _repeats(entries: list[Node], has_unknown_name: bool) -> Iterator[Finding]:
     # An entry without a value is the finding of `env-value-missing`, and removing it ends the repetition too.
     valued = [entry for entry in entries if not entry["value"].absent]
-    values = {entry["value"].text for entry in valued}
-    identical = len(values) == 1 and None not in values
+    values = {entry["value"].value for entry in valued}
+    may_be_identical = len(values - {Opaque.UNKNOWN}) <= 1 and Opaque.INVALID not in values
+    identical = may_be_identical and Opaque.UNKNOWN not in values
+    remediable = may_be_identical and len(valued) == len(entries)
+    awaits_values = remediable and (has_unknown_name or not identical)
     for entry in valued[1:]:
         problem = f"{entry} repeats the name of entry {valued[0].address[-1]}"
-        consequence = f"ECS keeps one entry for each name, {REPLACES}"
+        fix = "keep only the entry that you mean; which one wins is not known"
         if identical:
             problem, fix = f"{problem}, with the same value", "remove the repeat"
-            edits = entry.remove(safe=len(valued) == len(entries))
-        else:
-            fix, edits = "keep only the entry that you mean; which one wins is not known", []
-        yield entry.finding(problem, consequence, fix, edits, explains=[entry])
+        edits = entry.remove(safe=remediable and not awaits_values) if may_be_identical else []
+        finding = entry.finding(problem, f"ECS keeps one entry for each name, {REPLACES}", fix, edits, explains=[entry])
+        yield replace(finding, awaits_values=awaits_values)
 
 
 RULE = Rule(

@@ -13,7 +13,7 @@ from ..rulekit.samples import example, sample_task
 def check(task: Resource, _: Context) -> Iterator[Finding]:
     for container in task.containers:
         for entry in container["environment"]:
-            if entry["value"].text == "" and entry["name"].known:
+            if entry["value"].text == "" and entry["name"].given:
                 yield entry["value"].finding(
                     f"{entry} is an empty string",
                     "Reports disagree on whether ECS drops the entry. If it does, every `pulumi up` replaces this "

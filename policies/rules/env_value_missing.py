@@ -5,8 +5,9 @@ source is an unset config value: `None` in Python, or `undefined`, which `JSON.s
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from ..model import Context, Finding, Resource, Rule
+from ..model import Context, Finding, Opaque, Resource, Rule
 from ..rulekit.phrases import REPLACES
 from ..rulekit.samples import example, sample_task
 
@@ -15,20 +16,26 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
     stray_keys = {dropped.parent: dropped.key for dropped in task.decoded.dropped}
     for container in task.containers:
         entries = list(container["environment"])
-        empty = [entry for entry in entries if entry["value"].absent and entry["name"].known]
-        names_with_value = {entry["name"].text for entry in entries if not entry["value"].absent} if empty else set()
+        empty = [entry for entry in entries if entry["value"].absent and entry["name"].given]
+        if not empty:
+            continue
+        names_with_value = {entry["name"].value for entry in entries if not entry["value"].absent}
         for entry in empty:
-            edits = []
+            name, edits, awaits_values = entry["name"], [], False
             if (stray := stray_keys.get(entry.address)) is None:
                 fix = "leave the entry out when it has no value"
                 # What ECS stores for a name that is sent both with and without a value is not known.
-                edits = entry.remove(safe=entry["name"].text not in names_with_value)
+                clashes = name.known and name.value in names_with_value
+                may_clash = bool(names_with_value) and (name.unknown or Opaque.UNKNOWN in names_with_value)
+                edits = entry.remove(safe=not (clashes or may_clash))
+                awaits_values = may_clash and not clashes
             elif stray.lower().replace("_", "") == "valuefrom":
                 fix = "move the entry to `secrets`; `environment` has no `valueFrom`"
             else:
                 fix = "put the value under the key `value`; the provider drops the entry's other keys"
             consequence = f"ECS drops the entry, {REPLACES}"
-            yield entry["value"].finding(f"{entry} has no value", consequence, fix, edits, explains=[entry])
+            finding = entry["value"].finding(f"{entry} has no value", consequence, fix, edits, explains=[entry])
+            yield replace(finding, awaits_values=awaits_values)
 
 
 RULE = Rule(

@@ -19,7 +19,7 @@ def check(task: Resource, context: Context) -> Iterator[Finding]:
     for container in task.containers:
         health = container["healthCheck"]
         missing = {name: value for name, value in HEALTH_CHECK_DEFAULTS.items() if health[name].absent}
-        if not missing or not health["command"].known:
+        if not missing or not health["command"].given:
             continue
         forgiven_from = max(FORGIVES_HEALTH_CHECK_DEFAULT[name].first for name in missing)
         if version is None:

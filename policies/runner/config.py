@@ -10,6 +10,12 @@ from ..model.text import did_you_mean
 from ..rules import RULES
 from . import exemptions
 
+_BLOCK_DURING_UPDATE = {
+    "description": "If false, a finding blocks only in a preview, and is advisory during the update.",
+    "type": "boolean",
+    "default": True,
+}
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -44,7 +50,8 @@ def parse_config(config: object) -> tuple[Setting, ...]:
 
 
 def option_schemas(rule: Rule) -> dict[str, Any]:
-    return {**{name: dict(schema) for name, schema in rule.options.items()}, "exempt": exemptions.SCHEMA}
+    own = {name: dict(schema) for name, schema in rule.options.items()}
+    return {**own, "exempt": exemptions.SCHEMA, "blockDuringUpdate": _BLOCK_DURING_UPDATE}
 
 
 def unknown_options(policy: str, schemas: Mapping[str, Any], options: Mapping[str, Any]) -> Iterator[str]:

@@ -32,11 +32,13 @@ class Result:
         return self.setting.rule
 
     def level_of(self, finding: Finding) -> Level:
+        level = self.setting.level
         if self.rule.always_advisory:
             return "advisory"
-        if self.setting.level == "remediate" and not (self.rule.remediates and finding.is_remediable):
-            return "mandatory"  # the engine blocks on what a remediation leaves behind
-        return self.setting.level
+        if level == "remediate" and not (self.rule.remediates and finding.is_remediable):
+            # The engine blocks on what a remediation leaves behind. With the real values, it may leave nothing.
+            return "advisory" if finding.awaits_values else "mandatory"
+        return level
 
     def reported(self, finding: Finding) -> ReportedFinding:
         return ReportedFinding(

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import SERVICE, TASK_DEFINITION, Opaque, Resource
 from ..model.values import from_pulumi, is_readable
 from ..provider.versions import parse_version
@@ -44,7 +45,7 @@ def resource(
         )
     if isinstance(ignore_changes, str):
         raise TypeError("ignore_changes must be a list of paths, not one string")
-    return Resource(
+    mock = Resource(
         type=type_token,
         name=resource_name,
         urn=f"urn:pulumi:stack::project::{type_token}::{resource_name}",
@@ -53,6 +54,7 @@ def resource(
         ignore_changes=tuple(_camel_case(path) if path.isidentifier() else path for path in ignore_changes),
         provider_version=version,
     )
+    return mock.with_placeholders(IN_PREVIEWS)
 
 
 def _encode(containers: Any) -> str | Opaque:

@@ -8,6 +8,7 @@ import pulumi.runtime
 from google.protobuf.json_format import MessageToDict
 from pulumi.runtime.mocks import MockMonitor
 
+from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import Resource
 from ..model.values import from_pulumi
 from ..provider.versions import provider_version
@@ -59,7 +60,7 @@ class PolicyMonitor(MockMonitor):
 
     def _add(self, request: Any, urn: str, inputs: dict[str, Any]) -> None:
         stated = self._provider_versions.get(request.provider.rpartition("::")[0]) or request.version
-        resource = self._stack[urn] = Resource(
+        resource = Resource(
             type=request.type,
             name=request.name,
             urn=urn,
@@ -68,6 +69,9 @@ class PolicyMonitor(MockMonitor):
             provider_version=provider_version(stated, ""),
             dependencies={name: tuple(sources.urns) for name, sources in request.propertyDependencies.items()},
         )
+        if pulumi.runtime.is_dry_run():
+            resource = resource.with_placeholders(IN_PREVIEWS)
+        self._stack[urn] = resource
         findings = preview([resource], self._settings) if self._block else []
         if blocking := [found for found in findings if found.level == "mandatory"]:
             lines = (f"[mandatory] {found.policy}: {found.message} Fix: {found.fix}" for found in blocking)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from policies.jsontext.placeholders import PLACEHOLDER
 from policies.model import TASK_DEFINITION
 from policies.model.values import UNKNOWN_STRING
 
@@ -128,9 +129,29 @@ def test_a_preview_does_not_blame_what_the_provider_ignored(explain):
 
 
 @pytest.mark.parametrize("text", [UNKNOWN_STRING, "[secret]"])
-def test_a_preview_of_an_unreadable_definition(explain, text):
-    run = explain(preview(step("replace", DEPLOYED, state({**SENT, "containerDefinitions": text}))), "--format=json")
-    assert (run.code, run.json["resources"][0]["checked"]) == (2, False)
+def test_when_the_new_text_is_unreadable_what_is_deployed_is_explained(explain, text):
+    new = state({**SENT, "containerDefinitions": text})
+    run = explain(preview(step("replace", DEPLOYED, new)), "--format=json")
+    assert (run.code, run.json["resources"][0]["checked"]) == (1, False)
+    assert causes(run, "path", "origin", "policy") == [("user", "perpetual", "firelens-user")]
+    run = explain(preview(step("replace", state(SENT), new)))
+    assert (run.code, "the containers that are deployed match" in run.out) == (2, True)
+
+
+def test_placeholders_are_pending_beside_causes_and_edits(explain):
+    new = values(web(image=PLACEHOLDER, memory=256, environment=env(("B", PLACEHOLDER), ("A", "1"))), ROUTER)
+    run = explain(preview(step("replace", DEPLOYED, state(new))), "--format=json")
+    assert causes(run, "path", "origin") == [("memory", "edit"), ("user", "perpetual")]
+    assert [each["path"] for each in run.json["resources"][0]["pending"]] == ["image", "environment[B].value"]
+
+
+def test_a_family_that_awsx_hashed_from_a_placeholder_is_pending_too(explain):
+    child = f"awsx:ecs:FargateTaskDefinition${TASK_DEFINITION}"
+    old = state(values(web(), family="api-0123abcd"), type_=child)
+    new = state(values(web(image=PLACEHOLDER), family="api-4567abcd"), type_=child)
+    run = explain(preview(step("replace", old, new)))
+    assert (run.code, "replaced only if a pending value changes" in run.out) == (0, True)
+    assert "? `family` is pending" in run.out
 
 
 def test_a_role_that_is_not_known_yet(explain):

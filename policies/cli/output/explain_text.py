@@ -19,6 +19,8 @@ _MARKS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "ye
 _ORIGINS = {"perpetual": "on every run", "edit": "your edit", "drift": "changed outside Pulumi"}
 _EDITED = {"added": "the program now sends {}", "removed": "the program no longer sends {}", "changed": "{} changed"}
 _FILES = {"added": "{} is only in NEW", "removed": "{} is only in OLD", "changed": "{} changed"}
+_DEPLOYED_DIFFERS = "but what is deployed already differs from what ECS stored, for these causes:"
+_DEPLOYED_AGREES = "and the containers that are deployed match what ECS stored."
 _MAX_CAUSES = 100
 
 
@@ -33,23 +35,34 @@ def lines(report: ExplainReport) -> Iterator[str]:
         yield f"\n{_rollback_text(rollback)}"
 
 
+def _verdict(explanation: Explanation) -> str:
+    count = len(explanation.causes)
+    if count:
+        return paint(f"{counted(count, 'difference')} {'forces' if count == 1 else 'force'} replacement", "red")
+    if explanation.not_checked:
+        return paint("not checked", "yellow")
+    if explanation.pending:
+        return paint("replaced only if a pending value changes", "yellow")
+    return paint("no difference forces replacement", "green")
+
+
 def _explanation_lines(explanation: Explanation, report: ExplainReport) -> Iterator[str]:
     causes = explanation.causes
-    if causes:
-        verb = "forces" if len(causes) == 1 else "force"
-        verdict = paint(f"{counted(len(causes), 'difference')} {verb} replacement", "red")
-    elif explanation.not_checked:
-        verdict = paint("not checked", "yellow")
-    else:
-        verdict = paint("no difference forces replacement", "green")
-    yield f"{paint(title(explanation.new), 'bold')}: {verdict}"
+    yield f"{paint(title(explanation.new), 'bold')}: {_verdict(explanation)}"
     if explanation.not_checked:
-        lead = "Otherwise not checked: " if causes else ""
+        lead = "Otherwise not checked: " if causes and not explanation.of_deployed else ""
         yield f"  {lead}{sentence(explanation.not_checked)}"
+    if explanation.of_deployed:
+        differs = any(cause.difference.input == "containerDefinitions" for cause in causes)
+        yield f"  The new text is unknown, {_DEPLOYED_DIFFERS if differs else _DEPLOYED_AGREES}"
     for cause in causes[:_MAX_CAUSES]:
         yield from _cause_lines(cause, report.show_values)
     if len(causes) > _MAX_CAUSES:
         yield f"  ... and {len(causes) - _MAX_CAUSES} more; --format json lists them all."
+    for address in explanation.pending[:_MAX_CAUSES]:
+        container, path = container_and_path(address)
+        what = in_container(container, f"`{path}`" if path else "all of it")
+        yield f"  {paint('?', 'yellow')} {what} is pending: not known yet."
     if explanation.forgiven:
         yield paint(f"  {_noise(explanation)}", "dim")
     yield from (f"  {sentence(note)}" for note in explanation.notes)

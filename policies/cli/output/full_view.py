@@ -9,19 +9,20 @@ from ...compare.inputs import TASK_INPUTS
 from ...ecs.shapes import NETWORK_MODES, shape_at
 from ...ecs.sizes import UNITS
 from ...explain.explanation import Explanation
+from ...jsontext.placeholders import PLACEHOLDER, Pending
 from ...jsontext.values import LISTS, OBJECTS
 from ...model import Named, NamedAddress, printable
 from ...model.text import printable_name
 from ...model.values import is_readable
 from .terminal import paint
 
-_STYLES = {"+": "green", "-": "red", "~": "yellow", ".": "dim"}
+_STYLES = {"+": "green", "-": "red", "~": "yellow", "?": "yellow", ".": "dim"}
 
 
 def full_view(explanation: Explanation, *, show_values: bool) -> Iterator[str]:
     view = _View(explanation, show_values)
     hint = "" if show_values else "   --show-values prints the strings"
-    yield paint(f"  - stored   + sent   ~ reordered   . forgiven{hint}", "dim")
+    yield paint(f"  - stored   + sent   ~ reordered   . forgiven   ? pending{hint}", "dim")
     for name in TASK_INPUTS.replacing:
         old, new = (task[name].value for task in (explanation.old, explanation.new))
         old, new = (TASK_INPUTS.canonical(name, value) if is_readable(value) else None for value in (old, new))
@@ -49,6 +50,9 @@ class _View:
         is_nested = isinstance(value, (*OBJECTS, *LISTS))
         if old != new and address not in self._above_counted and not (difference or (is_nested and old and new)):
             mark = "."
+        if isinstance(value, Pending):
+            yield _line(mark if mark in "+-" else "?", depth, label + PLACEHOLDER)
+            return
         if not is_nested:
             yield _line(mark, depth, label + self._scalar(value, address))
             return

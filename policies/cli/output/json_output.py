@@ -42,6 +42,9 @@ def _explanation(explanation: Explanation, show_values: bool) -> dict[str, Any]:
         "checked": not explanation.not_checked,
         "reason": explanation.not_checked,
         "differences": [_cause(cause, show_values) for cause in explanation.causes],
+        "pending": [
+            dict(zip(("container", "path"), container_and_path(each), strict=True)) for each in explanation.pending
+        ],
         "forgiven": len(explanation.forgiven),
         "notes": explanation.notes,
     }

@@ -3,10 +3,16 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from ...model import Finding, Node, Resource
+from ...rulekit.unresolved import UNRESOLVED
 
 
 def refused(node: Node, problem: str, fix: str) -> Finding:
     return node.finding(problem, "ECS refuses to register this, so `pulumi up` fails", fix)
+
+
+def written_text(node: Node) -> str | None:
+    """The text, unless `unresolved-output` reports it."""
+    return None if node.text is None or UNRESOLVED.search(node.text) else node.text
 
 
 def is_unset(node: Node) -> bool:
@@ -20,7 +26,7 @@ def on_fargate(task: Resource) -> bool:
 
 def is_whole(container: Node) -> bool:
     """`container-schema` reports a fragment without a name or an image. What else it lacks is no news."""
-    return container["name"].known and container["image"].known
+    return container["name"].given and container["image"].given
 
 
 def names_in(entries: Node) -> set[str | None] | None:

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...model import Finding, Resource
-from ...model.text import printable_name
+from ...model import Finding, Resource, printable
 from .common import is_unset, is_whole, on_fargate, refused
 
 _ECR_IMAGE = re.compile(r"\d{12}\.dkr\.ecr\.")
@@ -19,8 +18,9 @@ def check(task: Resource) -> Iterator[Finding]:
 def _needs(task: Resource) -> Iterator[str]:
     fargate = on_fargate(task)
     for container in filter(is_whole, task.containers):
-        name = f'container "{printable_name(container["name"].value)}"'
-        if any(secret.known for secret in container["secrets"]):  # fabfuel/ecs-deploy#87
+        name = f'container "{printable(container.container_name or "")}"'
+        # An entry whose name is unknown may stand for a whole list, and that may be empty.
+        if any(secret.known and not secret["name"].unknown for secret in container["secrets"]):  # fabfuel/ecs-deploy#87
             yield f"{name} has `secrets`"
         if fargate and container["logConfiguration"]["logDriver"].text == "awslogs":
             yield f"{name} uses `awslogs` on Fargate"

@@ -49,4 +49,6 @@ def _is_too_large(task: Resource) -> bool:
     if 4 * len(task["containerDefinitions"].text or "") <= _MAX_BYTES or task.decoded.faulty:
         return False
     sent = json.dumps(task.decoded.sent, default=dict, separators=(",", ":"), ensure_ascii=False)
+    if task.placeholders:
+        sent = task.placeholders.sub("", sent)  # the real value may be shorter
     return len(sent.encode()) > _MAX_BYTES

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...model import Finding, Resource
-from .common import name_of, refused, repeats
+from .common import name_of, refused, repeats, written_text
 
 # hashicorp/terraform-provider-aws#5950, aws/amazon-ecs-cli#37 and #277
 _NAME = re.compile(r"[\w-]{1,255}", re.ASCII)
@@ -15,12 +15,12 @@ _NEVER_VALID = re.compile(r"[\s<>${}]")
 def check(task: Resource) -> Iterator[Finding]:
     containers = list(task.containers)
     for name in (task["family"], *(entry["name"] for entry in (*task["volumes"], *containers))):
-        if name.text and not _NAME.fullmatch(name.text):
+        if (text := written_text(name)) and not _NAME.fullmatch(text):
             yield refused(name, f"{name} is not a valid name", "use at most 255 letters, digits, `-` and `_`")
     for container in repeats(containers, name_of):
         yield refused(container["name"], "another container has the same name", "give each container its own")
     for node in (task["taskRoleArn"], task["executionRoleArn"], *(container["image"] for container in containers)):
-        if node.text and _NEVER_VALID.search(node.text):
+        if (text := written_text(node)) and _NEVER_VALID.search(text):
             yield refused(node, f"{node} holds white space or a placeholder", "remove the space, or fill the value in")
     for volume in task["volumes"]:
         path = volume["hostPath"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...model import Finding, Node, Resource
-from .common import names_in, refused
+from .common import names_in, refused, written_text
 
 _S3_ARN = re.compile(r"arn:[\w-]+:s3:")
 
@@ -34,5 +34,5 @@ def no_such_container(reference: Node) -> Finding:
 
 
 def s3_arn(node: Node) -> Iterator[Finding]:
-    if node.text is not None and not _S3_ARN.match(node.text):
+    if (text := written_text(node)) is not None and not _S3_ARN.match(text):
         yield refused(node, f"{node} is not the ARN of an S3 object", "write `arn:aws:s3:::BUCKET/KEY`")

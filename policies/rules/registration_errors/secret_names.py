@@ -12,7 +12,7 @@ def check(task: Resource) -> Iterator[Finding]:
             continue
         for secret in repeats(secrets, name_of):  # CircleCI-Public/aws-ecs-orb#190
             yield refused(secret, f"{secret} repeats the name of another secret", "keep one")
-        variables = {name_of(entry) for entry in container["environment"] if entry["value"].known} - {None}
+        variables = {name_of(entry) for entry in container["environment"] if entry["value"].given} - {None}
         for secret in secrets:
             if name_of(secret) in variables:  # dagster-io/dagster#11622
                 variables.remove(name_of(secret))
