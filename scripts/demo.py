@@ -31,7 +31,7 @@ def expect(outcome: bool, description: str) -> None:
 
 
 def explain_noisy_diff(stack: Stack) -> None:
-    print("=== 3. A stack deployed without the pack, and left unchanged: examples/noisy\n", flush=True)
+    print("=== 4. A stack deployed without the pack, and left unchanged: examples/noisy\n", flush=True)
     stack.load_example("noisy")
     expect(stack.up(pack=None).exit_code == 0, "the deployment should succeed")
     print("$ pulumi preview --json | ecs-diff-guard explain -", flush=True)
@@ -52,6 +52,9 @@ def main() -> None:
         expect(faulty.exit_code != 0 and fired == FAULTS, "the first preview should fail on three policies")
         mended = preview(stack, "2. The same program, mended", "mended")
         expect(mended.exit_code == 0 and not mended.violations, "the second preview should pass with no finding")
+        built = preview(stack, "3. A fault beside an image that is not built yet", "built-image")
+        caught = [violation.policy for violation in built.violations] == ["env-value-missing"]
+        expect(built.exit_code != 0 and caught, "the third preview should fail, although the image is unknown")
         explain_noisy_diff(Stack(Path(folder, "noisy")))
 
 

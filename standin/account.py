@@ -5,7 +5,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-ARN = "arn:aws:ecs:us-east-1:123456789012:"
+REGION = "us-east-1"
+ARN = f"arn:aws:ecs:{REGION}:123456789012:"
 
 Values = dict[str, Any]
 

@@ -18,15 +18,16 @@ import grpc
 from google.protobuf import empty_pb2, json_format, struct_pb2
 from pulumi.runtime.proto import plugin_pb2, provider_pb2, provider_pb2_grpc
 
-from .account import ARN, Account, Values
+from .account import ARN, REGION, Account, Values
 from .ecs import stored_container, stored_size
 from .equivalence import equivalent
 
 UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 TASK_DEFINITION = "aws:ecs/taskDefinition:TaskDefinition"
 SERVICE = "aws:ecs/service:Service"
-NAMED_AUTOMATICALLY = {SERVICE, "aws:ecs/cluster:Cluster"}
-COMPUTED = {"arn", "revision", "repositoryUrl", "__defaults"}
+NAMED_AUTOMATICALLY = {SERVICE, "aws:ecs/cluster:Cluster", "aws:cloudwatch/logGroup:LogGroup", "aws:iam/role:Role"}
+COMPUTED = {"arn", "revision", "repositoryUrl", "address", "__defaults"}
+LOOKUPS = {"getRegion": {"name": REGION, "region": REGION}, "getCallerIdentity": {"accountId": "123456789012"}}
 UPDATED_IN_PLACE = {"tags", "skipDestroy", "trackLatest"}
 
 
@@ -110,6 +111,8 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
             outputs["arn"] = f"{ARN}cluster/{inputs['name']}"
         elif type_ == "aws:ecr/repository:Repository":
             outputs["repositoryUrl"] = f"registry.example.com/{name}"
+        elif type_ == "aws:rds/instance:Instance":
+            outputs["address"] = f"{name}.example.com"
         return provider_pb2.CreateResponse(id=name, properties=to_struct(outputs))
 
     def Update(self, request: Any, context: Any) -> Any:
@@ -134,7 +137,9 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         return provider_pb2.ReadResponse(id=request.id, properties=to_struct(state), inputs=request.inputs)
 
     def Invoke(self, request: Any, context: Any) -> Any:
-        """The only function that it has is `getTaskDefinition`. The wording of the error is the real provider's."""
+        """It has `getTaskDefinition`, whose error is worded as the real provider's, and what awsx looks up."""
+        if answer := LOOKUPS.get(request.tok.rpartition(":")[2]):
+            return provider_pb2.InvokeResponse(**{"return": to_struct(answer)})
         family = to_values(request.args)["taskDefinition"]
         revisions, error = self.account.active_revisions(family), os.environ.get("STANDIN_LOOKUP_ERROR")
         if error or not revisions:

@@ -1,7 +1,8 @@
 """A stand-in for the pulumi-resource-awsx plugin: a real component provider, with the shape of awsx's ECS components.
 
-As in awsx, a component registers with no inputs and passes only `parent` to its children, and the default family is
-a hash of the text. It creates no roles or log groups.
+As in awsx, a component registers with no inputs and passes only `parent` to its children, the default family is a hash
+of the text, a container logs to the component's own group, and ports are filled in. It makes an execution role, but no
+task role, policies or network.
 """
 
 import hashlib
@@ -11,6 +12,9 @@ from typing import Any
 
 import pulumi
 import pulumi.provider
+import pulumi_aws  # noqa: F401 - lets the SDK turn a reference to a target group back into a resource
+
+from .account import REGION
 
 AWS_VERSION = "7.0.0"  # awsx brings its own version of the provider
 
@@ -25,8 +29,29 @@ def stringify(containers: Any) -> str:
     return json.dumps(json.loads(json.dumps(containers), parse_float=lambda number: int(float(number))), sort_keys=True)
 
 
+def port_mapping(given: dict[str, Any]) -> dict[str, Any]:
+    mapping = dict(given)
+    group_port = mapping.pop("targetGroup").port if "targetGroup" in mapping else None
+    own, host = mapping.get("containerPort"), mapping.get("hostPort")
+    ports = {"containerPort": (own, host, group_port), "hostPort": (host, group_port, own)}
+    return mapping | {name: next((port for port in order if port is not None), None) for name, order in ports.items()}
+
+
+def container(name: str, given: dict[str, Any], log_group: Any) -> dict[str, Any]:
+    options = {"awslogs-group": log_group.name, "awslogs-region": REGION, "awslogs-stream-prefix": name}
+    filled = {"logConfiguration": {"logDriver": "awslogs", "options": options}, **given, "name": name}
+    if "portMappings" in given:
+        filled["portMappings"] = list(map(port_mapping, given["portMappings"]))
+    return filled
+
+
 def task_definition(name: str, args: dict[str, Any], component: pulumi.Resource) -> Any:
-    text = pulumi.Output.from_input([args["container"]]).apply(stringify)
+    log_group = child("aws:cloudwatch/logGroup:LogGroup", name, {"name": None}, component)
+    role = child("aws:iam/role:Role", f"{name}-execution", {}, component)
+
+    by_name = args.get("containers") or {args["container"].get("name", "container"): args["container"]}
+    containers = [container(key, by_name[key], log_group) for key in sorted(by_name)]
+    text = pulumi.Output.from_input(containers).apply(stringify)
     hashed = text.apply(lambda known: f"{name}-{hashlib.sha1(known.encode()).hexdigest()[:8]}")
     inputs = {
         "family": args.get("family", hashed),
@@ -35,6 +60,7 @@ def task_definition(name: str, args: dict[str, Any], component: pulumi.Resource)
         "memory": "512",
         "networkMode": "awsvpc",
         "requiresCompatibilities": ["FARGATE"],
+        "executionRoleArn": role.arn,
     }
     return child("aws:ecs/taskDefinition:TaskDefinition", name, inputs, component)
 
@@ -51,6 +77,10 @@ class Provider(pulumi.provider.Provider):
             inner_type = resource_type.replace("Service", "TaskDefinition")
             inner = pulumi.ComponentResource(inner_type, name, {}, pulumi.ResourceOptions(parent=component))
             task = task_definition(name, args.pop("taskDefinitionArgs"), inner)
+            if not (
+                args.pop("useClusterDefaultCapacityProviderStrategy", False) or "capacityProviderStrategies" in args
+            ):
+                args["launchType"] = "FARGATE"
             child("aws:ecs/service:Service", name, {"desiredCount": 1, **args, "taskDefinition": task.arn}, component)
         component.register_outputs({})
         return pulumi.provider.ConstructResult(component.urn, {})

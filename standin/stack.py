@@ -14,10 +14,11 @@ from typing import Any
 
 from .tools import ROOT, find_pulumi, offline_environment
 
+# For the Python SDKs, the TypeScript SDKs and the tests of older providers.
 # A program that asks for any other version fails, since nothing may be downloaded.
 PLUGINS = [
-    *(("aws", version) for version in (metadata.version("pulumi-aws"), "7.0.0", "6.40.0")),
-    *(("awsx", version) for version in (metadata.version("pulumi-awsx"), "3.0.0")),
+    *(("aws", version) for version in (metadata.version("pulumi-aws"), "7.48.0", "7.0.0", "6.40.0")),
+    *(("awsx", version) for version in (metadata.version("pulumi-awsx"), "3.9.0", "3.0.0")),
 ]
 _COLOUR_TAG = re.compile(r"<\{%.*?%\}>")
 

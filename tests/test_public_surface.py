@@ -16,13 +16,17 @@ from .pulumi_files import preview, state, step
 FAULTY = web(environment=env(("A", None)))
 MANDATORY = "container-schema env-value-missing env-name-duplicate firelens-user capabilities-lists"
 ADVISORY = """definition-known unknown-fields env-value-empty health-check-defaults port-mappings task-size-units
-read-back service-revision service-external-deploys service-autoscaling ignore-changes registration-errors"""
+read-back service-revision service-external-deploys service-autoscaling ignore-changes registration-errors
+unresolved-output"""
 POLICIES = dict.fromkeys(MANDATORY.split(), "mandatory") | dict.fromkeys(ADVISORY.split(), "advisory")
 
 # A call, as the docs give it. Further parameters may follow if they have defaults.
 CALLS = {
     "program.container_definitions": "containers, *, network_mode",
     "program.live_images": "family, fallbacks, *, first_deployment, opts",
+    "program.or_placeholder": "text, *",
+    "program.previewable": "containers, *",
+    "program.preview_awsx_containers": "*",
     "testing.task_definition": "containers, *, resource_name, provider_version, ignore_changes",
     "testing.service": "*, resource_name, provider_version, ignore_changes",
     "testing.resource": "type_token, resource_name, *, provider_version, ignore_changes",
@@ -40,7 +44,7 @@ FLAGS = {
 }
 FINDING_FIELDS = "policy level resource container path message fix"
 EXPLAINED = {
-    "resources": "resource checked reason forgiven notes differences",
+    "resources": "resource checked reason forgiven notes differences pending",
     "differences": "container path change origin policy fix old new",
 }
 JSON_FIELDS = {
@@ -122,10 +126,11 @@ def test_the_config_files_of_the_first_release(cli, name, level, code):
     assert [each.level for each in found] == ([] if level == "remediate" else [level])
 
 
-def test_every_option_of_the_first_release():
+def test_every_option():
     exempt = [{"resource": "old-*", "reason": "being retired", "expires": "2999-01-01"}]
     config = {"all": "advisory", **{name: {"enforcementLevel": "mandatory", "exempt": exempt} for name in POLICIES}}
     config["health-check-defaults"]["onlyAffectedProviders"] = True
+    config["env-value-missing"]["blockDuringUpdate"] = False
     mocks = [testing.task_definition([FAULTY], resource_name=name) for name in ("old-api", "api")]
     [finding] = testing.check(*mocks, config=config)
     assert (finding.level, finding.resource.endswith("::api")) == ("mandatory", True)

@@ -9,7 +9,7 @@ import pytest
 from policies import __version__
 from policies.ecs.shapes import SCHEMA
 from policies.rules import RULES
-from scripts import generate_docs, generate_schema
+from scripts import generate_docs, generate_free_text, generate_schema
 
 from .helpers import ROOT, web
 
@@ -36,7 +36,7 @@ def imports(path):
                 yield ".".join(filter(None, [*base, node.module, alias.name])), bool(node.level)
 
 
-@pytest.mark.parametrize("script", [generate_schema, generate_docs])
+@pytest.mark.parametrize("script", [generate_schema, generate_free_text, generate_docs])
 def test_generated_file_is_current(script):
     assert script.TARGET.read_text(encoding="utf-8") == script.render(), "run `make generate`"
 
@@ -76,10 +76,10 @@ def test_the_stand_ins_do_not_import_the_product():
     assert not names & {"policies", "ecs_diff_guard"}
 
 
-@pytest.mark.parametrize("file", ["pyproject.toml", "PulumiPolicy.yaml"])
+@pytest.mark.parametrize("file", ["pyproject.toml", "PulumiPolicy.yaml", "typescript/package.json"])
 def test_the_version_is_the_same_everywhere(file):
     text = (ROOT / file).read_text(encoding="utf-8")
-    assert re.search(r"(?m)^version\W+([\w.]+)", text)[1] == __version__
+    assert re.search(r"(?m)^\W*version\W+([\w.]+)", text)[1] == __version__
 
 
 def test_the_package_and_the_pack_ask_for_the_same_versions():
@@ -90,7 +90,8 @@ def test_the_package_and_the_pack_ask_for_the_same_versions():
 
 def test_each_python_recipe_is_an_excerpt_of_a_program_that_the_tests_run():
     programs = [path.read_text(encoding="utf-8") for path in (ROOT / "examples").glob("*/__main__.py")]
-    recipes = re.findall(r"(?ms)^```python\n(.*?)^```", (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8"))
-    assert len(recipes) == 5
+    pages = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("recipes.md", "unknown-values.md"))
+    recipes = re.findall(r"(?ms)^```python\n(?!# Before)(.*?)^```", pages)
+    assert len(recipes) >= 7
     for recipe in recipes:
         assert any(all(part in program for part in recipe.split("\n\n")) for program in programs), recipe

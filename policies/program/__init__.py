@@ -2,5 +2,14 @@
 
 from .containers import DefinitionError, container_definitions
 from .images import LiveImageError, live_images
+from .placeholders import or_placeholder, preview_awsx_containers, previewable
 
-__all__ = ["DefinitionError", "LiveImageError", "container_definitions", "live_images"]
+__all__ = [
+    "DefinitionError",
+    "LiveImageError",
+    "container_definitions",
+    "live_images",
+    "or_placeholder",
+    "preview_awsx_containers",
+    "previewable",
+]

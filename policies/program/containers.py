@@ -1,5 +1,6 @@
 """Encodes container definitions so that ECS stores them as they were sent."""
 
+import copy
 import json
 from collections.abc import Mapping
 from inspect import isawaitable
@@ -7,7 +8,8 @@ from typing import Any
 
 import pulumi
 
-from ..ecs.shapes import Address
+from ..ecs.shapes import CONTAINERS, Address, Shape
+from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import TASK_DEFINITION, Context, Edit, Finding, Resource, format_path
 from ..rules import (
     capabilities_lists,
@@ -21,6 +23,7 @@ from ..rules import (
 )
 from ..runner.messages import describe_all
 from ..runner.run import apply_edits
+from .typed_arguments import field_name, fields_of, is_typed
 
 _MENDED = (
     env_value_missing,
@@ -39,13 +42,13 @@ class DefinitionError(ValueError):
 
 
 def container_definitions(containers: Any, *, network_mode: pulumi.Input[str] | None = None) -> pulumi.Output[str]:
-    """Use in place of `json.dumps`. `containers` is a list of dicts, with `Output`s anywhere.
+    """Use in place of `json.dumps`. `containers` is a list of dicts or awsx's typed classes, with `Output`s anywhere.
 
     Leaves out variables without a value and exact repeats, and writes out the defaults that ECS would add. Raises
     `DefinitionError` for any other fault, in a preview too. The result is secret if any input is.
     """
-    _render(containers, network_mode)  # so that the traceback of a plain mistake shows the caller's line
-    inputs = _copied([containers, network_mode])  # the caller may go on to change its lists and dicts
+    inputs: Any = [_as_json(containers), network_mode]  # a copy, as the caller may go on to change its lists and dicts
+    _render(*inputs)  # so that the traceback of a plain mistake shows the caller's line
 
     async def check_what_is_known() -> str:
         # `apply` does not run while anything is unknown, which is the usual case for the image.
@@ -55,15 +58,31 @@ def container_definitions(containers: Any, *, network_mode: pulumi.Input[str] | 
     return checked.apply(lambda _: pulumi.Output.from_input(inputs)).apply(lambda known: _render(*known, warn=True))
 
 
-def _copied(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _copied(item) for key, item in value.items()}
-    return [_copied(item) for item in value] if isinstance(value, (list, tuple)) else value
+def _as_json(value: Any, shape: Shape | None = CONTAINERS, *, typed: bool = False) -> Any:
+    """A copy of plain lists and dicts. Within a typed class, keys are respelt as Pulumi would respell them."""
+    if isinstance(value, (list, tuple)):
+        return [_as_json(item, shape and shape.item, typed=typed) for item in value]
+    fields = fields_of(value)
+    if fields is None:
+        return int(value) if isinstance(value, float) and value.is_integer() else value  # as Outputs give numbers
+    typed = typed or is_typed(value)
+    plain = {}
+    for key, item in fields.items():
+        name = field_name(shape, key) if shape else None
+        if item is not None or not is_typed(value):
+            plain[name if typed and name else key] = _as_json(
+                item, shape.fields[name] if shape and name else None, typed=typed
+            )
+    return plain
 
 
 async def _as_far_as_known(value: Any) -> Any:
     if isinstance(value, pulumi.Output):
         return await _as_far_as_known(await value.future()) if await value.is_known() else value
+    if is_typed(value):
+        typed = copy.copy(value)
+        vars(typed).update(await _as_far_as_known(vars(value)))
+        return typed
     if isinstance(value, dict):
         return {key: await _as_far_as_known(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
@@ -73,8 +92,10 @@ async def _as_far_as_known(value: Any) -> Any:
 
 def _render(containers: Any, network_mode: Any, *, warn: bool = False) -> str:
     pending: set[Address] = set()
-    text = json.dumps(_with_stand_ins(containers, (), pending))
+    text = json.dumps(_with_stand_ins(_as_json(containers), (), pending))
     task = Resource(TASK_DEFINITION, "", "", {"containerDefinitions": text, "networkMode": network_mode})
+    if pulumi.runtime.is_dry_run():
+        task = task.with_placeholders(IN_PREVIEWS)
     faults = [finding for finding in _findings(container_schema, task) if finding.pointer not in pending]
     edits: list[Edit] = []
     for module in _MENDED:

@@ -25,14 +25,12 @@ def test_a_recipe_has_no_finding_and_needs_its_option(stack, name, cure, mistake
     assert fired(stack.preview()) == [("api", policy, "advisory")]
 
 
-def test_a_placeholder_image_finds_a_fault_early_and_is_never_deployed(stack):
-    stack.env["PLACEHOLDER_IMAGE"] = "1"
-    stack.write_program(example("placeholder-image").replace("256", '256, "environment": [{"name": "A"}]'))
-    assert fired(stack.preview()) == [("api", "env-value-missing", "mandatory")]
-    stack.load_example("placeholder-image")
+def test_the_three_ways_to_see_through_unknown_values(stack):
+    stack.load_example("unknown-values")
     run = stack.preview()
     assert (run.exit_code, run.violations) == (0, [])
-    assert created(stack.up())["api"][0]["image"] == "registry.example.com/web:latest"
+    stack.env["ECS_DIFF_GUARD_PLACEHOLDERS"] = "off"
+    assert fired(stack.preview()) == [(name, "definition-known", "advisory") for name in ("api", "job", "worker")]
 
 
 def test_ci_deploys_the_image_and_pulumi_owns_the_rest(stack):
