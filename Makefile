@@ -20,6 +20,7 @@ lint: setup
 
 generate: setup
 	$(DEV) -m scripts.generate_schema
+	$(DEV) -m scripts.generate_free_text
 	$(DEV) -m scripts.generate_docs
 
 snapshots: setup

@@ -1,42 +1,64 @@
-"""`make typescript`: type-checks the TypeScript of docs/recipes.md against the real SDKs. It needs npm."""
+"""`make typescript`: lints, builds and tests the npm package, and type-checks the docs' TypeScript. It needs npm."""
 
 import json
 import re
 import shutil
+import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
+from standin.stack import Stack
 from standin.tools import ROOT, TOOLS
 
-from .bootstrap import ensure, run
+from .bootstrap import ensure
 
-FOLDER = TOOLS / "typescript"
-PACKAGES = ["@pulumi/aws@7.48.0", "@pulumi/awsx@3.9.0", "@pulumi/pulumi@3", "typescript@5.9", "@types/node@20"]
+PACKAGE = ROOT / "typescript"
+BUILD = PACKAGE / "build"
+PAGES = ("recipes.md", "unknown-values.md")
 # What the snippets leave out. Each goes in a block of its own, where it may declare these names again.
 PREAMBLE = """\
 import * as aws from "@pulumi/aws";
 import * as awsx from "@pulumi/awsx";
 import * as pulumi from "@pulumi/pulumi";
-import { liveImages } from "./liveImages";
-declare const cluster: aws.ecs.Cluster, task: aws.ecs.TaskDefinition;
-declare const blue: aws.lb.TargetGroup, listener: aws.lb.Listener;
-declare const loadBalancerArn: string, subnets: string[], builtImage: pulumi.Output<string>;
+import { liveImages, orPlaceholder, previewable, previewAwsxContainers } from "ecs-diff-guard";
+declare const cluster: aws.ecs.Cluster, task: aws.ecs.TaskDefinition, db: aws.rds.Instance;
+declare const blue: aws.lb.TargetGroup, green: aws.lb.TargetGroup, listener: aws.lb.Listener;
+declare const loadBalancerArn: string, roleArn: string, subnets: string[], image: pulumi.Output<string>;
 """
-OPTIONS = {"strict": True, "noEmit": True, "skipLibCheck": True, "target": "es2020", "module": "node16"}
+OPTIONS = {"strict": True, "noEmit": True, "skipLibCheck": True, "target": "es2022", "module": "node16"}
+
+
+def run(program: str, *args: str | Path, env: dict[str, str] | None = None) -> None:
+    command = [shutil.which(program) or sys.exit("Put Node.js 20.19 or later on PATH, with npm."), *args]
+    if subprocess.run(command, cwd=PACKAGE, env=env, check=False).returncode:
+        sys.exit(f"This command failed in typescript/: {program} {' '.join(map(str, args))}")
+
+
+def check_snippets() -> None:
+    pages = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in PAGES)
+    snippets = re.findall(r"(?ms)^```ts\n(.*?)^```", pages) or sys.exit("The docs hold no TypeScript.")
+    blocks = "".join("{\n" + re.sub(r"(?m)^import .*\n", "", code) + "}\n" for code in snippets)
+    (BUILD / "docs").mkdir(parents=True)
+    (BUILD / "docs" / "snippets.ts").write_text(PREAMBLE + blocks, encoding="utf-8")
+    (BUILD / "docs" / "tsconfig.json").write_text(json.dumps({"compilerOptions": OPTIONS}), encoding="utf-8")
+    run("npx", "tsc", "--project", BUILD / "docs")
+    print(f"{len(snippets)} snippets of the docs type-check.", flush=True)
 
 
 def main() -> None:
-    npm = shutil.which("npm") or sys.exit("Put npm on PATH.")
-    FOLDER.mkdir(exist_ok=True)
-    install = ["install", "--ignore-scripts", "--prefix", str(FOLDER), "--cache", str(TOOLS / "npm-cache"), *PACKAGES]
-    ensure("the TypeScript SDKs", FOLDER, ["scripts/check_typescript.py"], lambda: run(npm, *install))
-    snippets = re.findall(r"(?ms)^```ts\n(.*?)^```", (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8"))
-    if not snippets:
-        sys.exit("docs/recipes.md holds no TypeScript.")
-    shutil.copy(ROOT / "examples" / "ci-deploys-image" / "liveImages.ts", FOLDER)
-    (FOLDER / "recipes.ts").write_text(PREAMBLE + "".join(f"{{\n{code}}}\n" for code in snippets), encoding="utf-8")
-    (FOLDER / "tsconfig.json").write_text(json.dumps({"compilerOptions": OPTIONS}), encoding="utf-8")
-    run("node", FOLDER / "node_modules" / "typescript" / "bin" / "tsc", "--project", FOLDER)
-    print(f"{len(snippets)} snippets and liveImages.ts type-check against {PACKAGES[0]} and {PACKAGES[1]}.")
+    install = ["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--cache", str(TOOLS / "npm-cache")]
+    lock = ["typescript/package-lock.json"]
+    ensure("the TypeScript tools", PACKAGE / "node_modules", lock, lambda: run("npm", *install))
+    shutil.rmtree(BUILD, ignore_errors=True)
+    run("npm", "run", "--silent", "lint")
+    run("npm", "run", "--silent", "build")
+    check_snippets()
+    run("npx", "tsc", "--project", "test")
+    with tempfile.TemporaryDirectory() as folder:
+        run(
+            "node", "--test", "--test-reporter=spec", *sorted(BUILD.glob("test/*.test.js")), env=Stack(Path(folder)).env
+        )
 
 
 if __name__ == "__main__":

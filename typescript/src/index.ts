@@ -1,0 +1,2 @@
+export { liveImages } from "./liveImages";
+export { orPlaceholder, previewable, previewAwsxContainers } from "./placeholders";
