@@ -4,6 +4,7 @@ import json
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
+from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +57,8 @@ def decoded(values: Mapping[str, Any]) -> str:
 
 def show(resource: Resource) -> Iterator[str]:
     yield f"// {resource.type}" + (f", on {resource.provider_version}" if resource.provider_version else "")
+    if resource.run_at:
+        yield f"// in a run at {datetime.fromtimestamp(resource.run_at, timezone.utc):%Y-%m-%dT%H:%M:%SZ}"
     if resource.ignore_changes:
         yield f"// ignoreChanges: {json.dumps(resource.ignore_changes)}"
     yield decoded(resource.inputs)

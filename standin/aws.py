@@ -3,6 +3,7 @@
 STANDIN_FOLDER        where it keeps revisions, and logs each Create and Update
 STANDIN_ECS_ADDS      a JSON object that this ECS adds to every container, beyond what the real one is known to add
 STANDIN_ECS_ECHOES    if set, this ECS stores any input as it is
+STANDIN_DRIFT         a JSON object with, for a resource's name, the properties that a refresh finds changed
 STANDIN_LOOKUP_ERROR  an error that every lookup fails with
 """
 
@@ -132,8 +133,9 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         if type_ == TASK_DEFINITION and state.get("trackLatest"):
             latest = self.account.active_revisions(state["family"])[-1]
             state |= {key: value for key, value in latest.items() if key not in UPDATED_IN_PLACE}
-        elif type_ == SERVICE and (running := self.account.running(name)):
+        elif type_ == SERVICE and state and (running := self.account.running(name)):
             state["taskDefinition"] = running
+        state |= json.loads(os.environ.get("STANDIN_DRIFT", "{}")).get(name, {})
         return provider_pb2.ReadResponse(id=request.id, properties=to_struct(state), inputs=request.inputs)
 
     def Invoke(self, request: Any, context: Any) -> Any:

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 
@@ -67,6 +68,8 @@ def results(*stack, config=None):
 
 
 def found(*stack, config=None):
+    """Without `ignored-edits`, which would speak in every test of an `ignoreChanges` that works."""
+    config = {"ignored-edits": "disabled", **(config or {})}
     return [
         (result.rule.name, finding.path) for result in results(*stack, config=config) for finding in result.findings
     ]
@@ -91,3 +94,7 @@ def thawed(value):
     if isinstance(value, tuple):
         return [thawed(item) for item in value if item is not None]
     return value
+
+
+def child(mock, *parents):
+    return replace(mock, urn=mock.urn.replace(mock.type, "$".join([*parents, mock.type])))

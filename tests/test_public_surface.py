@@ -17,7 +17,8 @@ FAULTY = web(environment=env(("A", None)))
 MANDATORY = "container-schema env-value-missing env-name-duplicate firelens-user capabilities-lists"
 ADVISORY = """definition-known unknown-fields env-value-empty health-check-defaults port-mappings task-size-units
 read-back service-revision service-external-deploys service-autoscaling ignore-changes registration-errors
-unresolved-output"""
+unresolved-output empty-inputs changing-values service-capacity-strategy blue-green-listener capacity-provider-group
+cloud-map-health-check ignored-edits"""
 POLICIES = dict.fromkeys(MANDATORY.split(), "mandatory") | dict.fromkeys(ADVISORY.split(), "advisory")
 
 # A call, as the docs give it. Further parameters may follow if they have defaults.
@@ -39,7 +40,7 @@ OTHER_NAMES = ["program.DefinitionError", "program.LiveImageError", "testing.Fin
 COMMON_FLAGS = "--format --provider-version --config --network-mode --show-values"
 FLAGS = {
     "check": f"{COMMON_FLAGS} text json github",
-    "explain": f"{COMMON_FLAGS} --full text json",
+    "explain": f"{COMMON_FLAGS} --full --fail-on text json perpetual edit drift rollback unchecked",
     "diff": f"{COMMON_FLAGS} --full text json",
 }
 FINDING_FIELDS = "policy level resource container path message fix"
@@ -54,7 +55,7 @@ JSON_FIELDS = {
         "errors": "file message",
     },
     "explain preview.json": EXPLAINED,
-    "explain rollback.json": {"rollbacks": "resource from to fix"},
+    "explain rollback.json": {"rollbacks": "resource from to fix", "related": "resource operation differences notes"},
     "diff stored.json task.json": EXPLAINED,
 }
 

@@ -27,6 +27,13 @@ listener = aws.lb.Listener(
     default_actions=[{"type": "forward", "target_group_arn": blue.arn}],
     opts=pulumi.ResourceOptions(ignore_changes=["defaultActions"]),
 )
+aws.lb.ListenerRule(
+    "api",
+    listener_arn=listener.arn,
+    conditions=[{"path_pattern": {"values": ["/api/*"]}}],
+    actions=[{"type": "forward", "target_group_arn": blue.arn}],
+    opts=pulumi.ResourceOptions(ignore_changes=["actions"]),
+)
 aws.ecs.Service(
     "api",
     cluster=aws.ecs.Cluster("shop").arn,

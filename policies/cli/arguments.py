@@ -54,7 +54,7 @@ def build_parser() -> ArgumentParser:
     rolled_back = f"{replaced}, or a service rolls back"
     check = command("check", "run the policies on definition files, folders or a stack export", "a mandatory finding")
     check.add_argument("files", nargs="+", metavar="FILE", help="a JSON file, or a folder to search")
-    explain = command("explain", "say why each task definition of a stack or a preview is replaced", rolled_back)
+    explain = command("explain", "say why a task definition, a service or a resource around it changes", rolled_back)
     explain.add_argument("file", metavar="FILE", help="from `pulumi stack export` or `pulumi preview --json`")
     diff = command("diff", "compare two definition files as the provider does", replaced)
     diff.add_argument("old", metavar="OLD", help="what ECS stored")
@@ -63,7 +63,18 @@ def build_parser() -> ArgumentParser:
     for name, each in (("explain", explain), ("diff", diff)):
         _add_options(each, list(FORMATS[name]))
         each.add_argument("--full", action="store_true", help="print the whole definition, with differences marked")
+    _add_fail_on(explain, ("perpetual", "edit", "drift", "rollback", "unchecked"))
     return parser
+
+
+def _add_fail_on(command: ArgumentParser, words: tuple[str, ...]) -> None:
+    def parse(text: str) -> frozenset[str]:
+        chosen = frozenset(word.strip().lower() for word in text.split(","))
+        if not chosen <= set(words):
+            raise ArgumentTypeError(f"give one or more of these, joined by commas: {', '.join(words)}")
+        return chosen
+
+    command.add_argument("--fail-on", type=parse, metavar="WORD,...", help=f"what exits 1: {', '.join(words)}")
 
 
 def _add_options(command: ArgumentParser, formats: list[str]) -> None:

@@ -61,6 +61,7 @@ class CheckReport(Report):
 @dataclass
 class ExplainReport(Report):
     explanations: list[Explanation] = field(default_factory=list)
+    related: list[Explanation] = field(default_factory=list)  # the services, and the resources around them
     rollbacks: list[Rollback] = field(default_factory=list)
     show_values: bool = False
     full: bool = False

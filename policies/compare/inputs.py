@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..model import TASK_DEFINITION
@@ -18,6 +18,7 @@ class InputTable:
     unordered: frozenset[str] = frozenset()
     computed: frozenset[str] = frozenset()  # where the program gives none, the provider takes what AWS stored
     defaults: Mapping[str, object] = field(default_factory=dict)  # of nested fields
+    sent_when_empty: Mapping[str, object] = field(default_factory=dict)  # the provider sends these, and AWS stores none
 
     def differences(self, name: str, old: Any, new: Any) -> Iterator[Difference]:
         return self._compare(self.canonical(name, old), self.canonical(name, new), (name,))
@@ -34,7 +35,11 @@ class InputTable:
                 value = [by_text[text] for text in sorted(by_text)]
         elif type(value) in (int, float) and value:
             value = str(value).removesuffix(".0")
-        return value or None
+        return value if value == self.sent_when_empty.get(name) else value or None
+
+    def as_stored(self, name: str, value: Any) -> Any:
+        """The canonical value without what AWS never stores, although a state may hold it."""
+        return replace(self, sent_when_empty={}).canonical(name, value)
 
     def _compare(self, old: Any, new: Any, address: NamedAddress) -> Iterator[Difference]:
         computed = address[-1] in self.computed or (isinstance(old, dict) and old.keys() <= self.computed)
@@ -56,6 +61,7 @@ TASK_INPUTS = InputTable(
     unordered=frozenset({"requiresCompatibilities", "placementConstraints", "inferenceAccelerators"}),
     computed=frozenset({"networkMode", "enableFaultInjection", "region", "scope", "driver", "configureAtLaunch"}),
     defaults={"rootDirectory": "/", "type": "APPMESH"},
+    sent_when_empty={"runtimePlatform": {}, "rootDirectory": ""},
 )
 # A rule can state `explains` only on a type that has a table.
 TABLES = {TASK_DEFINITION: TASK_INPUTS}

@@ -6,12 +6,16 @@ from ..model import Opaque, Resource
 from ..model.values import is_readable
 from .containers import compare_containers
 from .difference import Comparison
-from .inputs import TABLES
+from .inputs import TABLES, TASK_INPUTS
 
 
 def as_stored(task: Resource) -> Resource:
     """The task as its outputs describe it. An input that they do not mention was stored as it was sent."""
-    return replace(task, inputs={**task.inputs, "containerDefinitions": None, **(task.outputs or {})}, outputs=None)
+    stored = {**task.inputs, "containerDefinitions": None, **(task.outputs or {})}
+    for name in ("runtimePlatform", "volumes"):
+        if stored.get(name) is not None:
+            stored[name] = TASK_INPUTS.as_stored(name, stored[name])
+    return replace(task, inputs=stored, outputs=None)
 
 
 def why_unreadable(task: Resource) -> str | None:

@@ -14,9 +14,10 @@ def subject(difference: Difference) -> str:
     return f"a repeat of {what}" if isinstance(last, Named) and last.occurrence else what
 
 
-def stored_against_sent(difference: Difference) -> str:
+def stored_against_sent(difference: Difference, store: str = "ECS") -> str:
+    what = subject(difference)
     return {
-        "removed": "ECS stored {}; the program does not send it",
-        "added": "the program sends {}; ECS did not store it",
-        "changed": "{} is not stored as the program sends it",
-    }[difference.change].format(subject(difference))
+        "removed": f"{store} stored {what}; the program does not send it",
+        "added": f"the program sends {what}; {store} did not store it",
+        "changed": f"{what} is not stored as the program sends it",
+    }[difference.change]

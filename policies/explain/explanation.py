@@ -6,15 +6,16 @@ from typing import Literal
 from ..compare.difference import Difference
 from ..model import NamedAddress, Resource
 
-Origin = Literal["perpetual", "edit", "drift"]
+Origin = Literal["perpetual", "edit", "drift", "follows"]
 
 
 @dataclass(frozen=True)
 class Cause:
     difference: Difference
-    origin: Origin | None  # None for two files, which have no history
+    origin: Origin | None  # None for two files, which have no history, and for a value that is hidden
     policy: str | None = None
     fix: str | None = None
+    basis: str | None = None  # words for the origin, where its usual ones would mislead
 
 
 @dataclass
@@ -27,3 +28,10 @@ class Explanation:
     notes: list[str] = field(default_factory=list)
     pending: list[NamedAddress] = field(default_factory=list)  # placeholders, which may or may not be changes
     of_deployed: bool = False  # the new text cannot be read, so this is about the text that was last sent
+    operation: str | None = None  # what a preview does to it
+    forced: bool = False  # an option replaces it, whatever differs
+    file: str = ""
+
+    @property
+    def only_follows(self) -> bool:
+        return bool(self.causes) and all(cause.origin == "follows" for cause in self.causes)

@@ -28,7 +28,7 @@ def find_rollbacks(steps: Iterable[Step]) -> Iterator[Rollback]:
         planned = read_revision(step.new["taskDefinition"].value)
         if running and planned and running.family == planned.family and planned.number < running.number:
             fix = (
-                "if CI deploys the image, use `live_images`, as in this pack's docs/recipes.md. "
+                "if CI deploys the image, use `liveImages` (Python: `live_images`). "
                 f"If something else owns the revisions, {how_to_ignore(step.new, 'taskDefinition')}"
             )
             yield Rollback(step.new, running.number, planned.number, fix)

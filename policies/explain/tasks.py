@@ -1,26 +1,30 @@
-"""Works out why a task definition is replaced, for `explain` and `diff`."""
+"""Works out why a task definition is replaced, from a model of the provider's comparison."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..compare.difference import Difference, enclosing
-from ..compare.inputs import TASK_INPUTS, as_compared
+from ..compare.difference import Difference
+from ..compare.inputs import TASK_INPUTS
 from ..compare.resources import as_stored, compare_resources, why_unreadable
-from ..model import NamedAddress, Opaque, Resource, listed
+from ..model import Opaque, Resource, listed
 from ..model.values import is_readable
 from ..readers import Step
-from ..rules import RULES
 from ..runner.config import Setting
 from ..runner.isolation import Warn
-from ..runner.run import remediate, run_rules
+from ..runner.run import remediate
 from .coverage import why_not_checked
 from .explanation import Cause, Explanation, Origin
+from .origins import doubt_tracked_revision, find_origins, recognise_hashed_family
+from .predictions import predictions_for_task, with_policy
 
-_HASHED_FAMILY = re.compile(r"(.*)-[0-9a-f]{8}")
 _NOT_REPLACED = {"create": "will be created", "delete": "will be deleted"}
-# A policy that the config disables or exempts still knows its cause.
-_PREDICTING = [Setting(rule, "advisory", {}) for rule in RULES if rule.scope == "resource"]
+FORCED = {
+    "taint": "It is tainted, so Pulumi replaces it whatever differs. `pulumi state untaint` removes the mark",
+    "replaceWith": "A resource in its option `replaceWith` is replaced, so Pulumi replaces it whatever differs",
+    "replacementTrigger": "Its option `replacementTrigger` changed, so Pulumi replaces it whatever differs",
+    "--replace": "The command asks for its replacement, as with `--replace`",
+}
+_IGNORED = "`ignoreChanges` covers containerDefinitions, so no difference in them counts"
 
 
 def explain_files(old: Resource, new: Resource, warn: Warn) -> Explanation:
@@ -33,117 +37,65 @@ def explain_files(old: Resource, new: Resource, warn: Warn) -> Explanation:
     return explanation
 
 
-def _explain_pair(old: Resource, new: Resource, origin: Origin | None, warn: Warn) -> Explanation:
-    comparison = compare_resources(old, new)
-    known = _known_causes(new, warn) if comparison.differences else {}
-    causes = [_cause(difference, origin, known) for difference in comparison.differences]
-    not_checked = why_not_checked(new, "explain") or why_not_checked(old, "explain")
-    forgiven = [replace(difference, old=None, new=None) for difference in comparison.forgiven]
-    pending = [new.at(address).named_address for address in new.decoded.pending]
-    return Explanation(old, new, not_checked, causes, forgiven, pending=pending)
-
-
 def explain_deployed(task: Resource, settings: Sequence[Setting], warn: Warn) -> Explanation:
     explanation = _explain_pair(as_stored(task), remediate(task, settings, warn), "perpetual", warn)
+    if task["trackLatest"].value is True:
+        doubt_tracked_revision(explanation)
     if task.ignores("containerDefinitions"):
-        explanation.notes.append("`ignoreChanges` covers containerDefinitions, so no difference in them counts")
+        explanation.notes.append(_IGNORED)
     return explanation
 
 
 def explain_step(step: Step, warn: Warn) -> Explanation:
-    new = step.new
     if step.operation != "replace" or not step.old or not step.before_refresh:
-        fate = _NOT_REPLACED.get(step.operation, "is not replaced")
-        return Explanation(new, new, why_not_checked(new, "explain"), notes=[f"It {fate}"])
-    # A preview does not show `ignoreChanges`. It shows the input unchanged, and the provider not counting it.
-    if step.reasons:
-        uncounted = (
-            name for name in new.inputs if name not in step.reasons and step.old.inputs.get(name) == new.inputs[name]
+        fate = f"It {_NOT_REPLACED.get(step.operation, 'is not replaced')}"
+        return Explanation(
+            step.new, step.new, why_not_checked(step.new, "explain"), notes=[fate], operation=step.operation
         )
-        new = replace(new, ignore_changes=(*new.ignore_changes, *uncounted))
-    not_checked = why_not_checked(new, "explain")
-    of_deployed = isinstance(new["containerDefinitions"].value, Opaque) and not why_unreadable(step.before_refresh)
-    if of_deployed:
-        new = replace(
-            new, inputs={**new.inputs, "containerDefinitions": step.before_refresh["containerDefinitions"].value}
-        )
-    explanation = _explain_pair(as_stored(step.old), new, "perpetual", warn)
-    explanation.of_deployed = of_deployed and not explanation.not_checked
-    explanation.not_checked = not_checked or explanation.not_checked
-    _find_origins(explanation, step.before_refresh)
-    for name in TASK_INPUTS.replacing:
-        if name in step.reasons and not is_readable(new[name].value):
-            explanation.notes.append(f"`{name}` is hidden or not known yet, and Pulumi counts it as changed")
-            if new[name].value is Opaque.UNKNOWN and not explanation.not_checked:
-                explanation.causes.append(
-                    Cause(Difference((name,), explanation.old[name].value, Opaque.UNKNOWN), "edit")
-                )
-    _recognise_hashed_family(explanation, step.before_refresh)
+    explanation = _explain_replacement(as_stored(step.old), step.new, step.before_refresh, warn)
+    find_origins(explanation, step.before_refresh)
+    _add_unreadable_inputs(explanation, step)
+    recognise_hashed_family(explanation, step.before_refresh)
+    if step.forced_by:
+        explanation.notes.append(FORCED[step.forced_by])
     if not (explanation.causes or explanation.not_checked or explanation.notes or explanation.pending):
         reasons = f" because of {listed(sorted(step.reasons))}" if step.reasons else ""
         explanation.notes.append(
-            f"Pulumi still replaces it{reasons}. If the provider is not {new.provider_version}, pass --provider-version"
+            f"Pulumi still replaces it{reasons}. "
+            f"If the provider is not {step.new.provider_version}, pass --provider-version"
         )
+    return replace(explanation, operation=step.operation, forced=bool(step.forced_by))
+
+
+def _explain_replacement(stored: Resource, new: Resource, last_run: Resource, warn: Warn) -> Explanation:
+    """Where the new text cannot be read, the text that was last sent stands in for it."""
+    if not isinstance(new["containerDefinitions"].value, Opaque) or why_unreadable(last_run):
+        return _explain_pair(stored, new, "perpetual", warn)
+    inputs = {**new.inputs, "containerDefinitions": last_run["containerDefinitions"].value}
+    explanation = _explain_pair(stored, replace(new, inputs=inputs), "perpetual", warn)
+    explanation.of_deployed = not why_unreadable(stored)
+    explanation.not_checked = why_not_checked(new, "explain")
     return explanation
 
 
-def _known_causes(task: Resource, warn: Warn) -> dict[NamedAddress, tuple[str, str]]:
-    """For each difference that a policy predicts: the policy and its fix."""
-    known: dict[NamedAddress, tuple[str, str]] = {}
-    for result in run_rules([task], _PREDICTING, warn):
-        for finding in result.findings:
-            for address in finding.explains:
-                known.setdefault(as_compared(address), (result.rule.name, finding.fix))
-    return known
+def _explain_pair(old: Resource, new: Resource, origin: Origin | None, warn: Warn) -> Explanation:
+    comparison = compare_resources(old, new)
+    known = predictions_for_task(new, warn) if comparison.differences else {}
+    return Explanation(
+        old,
+        new,
+        not_checked=why_not_checked(new, "explain") or why_not_checked(old, "explain"),
+        causes=[with_policy(Cause(difference, origin), known) for difference in comparison.differences],
+        forgiven=[Difference(each.address, None, None, each.reordered) for each in comparison.forgiven],
+        pending=[new.at(address).named_address for address in new.decoded.pending],
+    )
 
 
-def _cause(difference: Difference, origin: Origin | None, known: dict[NamedAddress, tuple[str, str]]) -> Cause:
-    for address in enclosing(difference.address):
-        if address in known:
-            return Cause(difference, origin, *known[address])
-    return Cause(difference, origin)
-
-
-def _prefixes(address: NamedAddress) -> list[NamedAddress]:
-    return [address[:length] for length in range(len(address), 0, -1)] or [address]
-
-
-def _find_origins(explanation: Explanation, last_run: Resource) -> None:
-    """An edit differs from what the last run sent. Drift appeared only with the refresh."""
-    sent_before = replace(last_run, provider_version=explanation.new.provider_version)
-    edited = {difference.address for difference in compare_resources(sent_before, explanation.new).differences}
-    above_edits = {prefix for address in edited for prefix in _prefixes(address)}
-    unrefreshed = {
-        difference.address for difference in compare_resources(as_stored(last_run), explanation.new).differences
-    }
-    for index, cause in enumerate(explanation.causes):
-        address = cause.difference.address
-        if address in above_edits or not edited.isdisjoint(_prefixes(address)):
-            explanation.causes[index] = replace(cause, origin="edit")
-        elif address not in unrefreshed:
-            explanation.causes[index] = replace(cause, origin="drift")
-
-
-def _recognise_hashed_family(explanation: Explanation, last_run: Resource) -> None:
-    """awsx's default family ends in a hash of the text, so it changes even when the provider forgives the rest."""
-    new = explanation.new
-    hashed = [_HASHED_FAMILY.fullmatch(task["family"].text or "") for task in (last_run, new)]
-    stems = {match and match[1] for match in hashed}
-    if "awsx:" not in new.urn or None in stems or len(stems) > 1 or explanation.not_checked:
-        return
-    if last_run["containerDefinitions"].value == new["containerDefinitions"].value:
-        return
-    if any(difference.input == "containerDefinitions" for difference in compare_resources(last_run, new).differences):
-        fix = "none is needed: awsx makes `family` from a hash of the text, so it follows the other edits"
-    elif explanation.pending:
-        explanation.causes = [cause for cause in explanation.causes if cause.difference.address != ("family",)]
-        explanation.pending.append(("family",))
-        return
-    else:
-        fix = (
-            "the containers were only reordered or respelt, but awsx makes `family` from a hash of their text. "
-            "Set `family` in `taskDefinitionArgs`, or keep the order stable"
-        )
-    explanation.causes = [
-        replace(cause, fix=fix) if cause.difference.address == ("family",) else cause for cause in explanation.causes
-    ]
+def _add_unreadable_inputs(explanation: Explanation, step: Step) -> None:
+    for name in TASK_INPUTS.replacing:
+        if name in step.reasons and not is_readable(step.new[name].value):
+            explanation.notes.append(f"`{name}` is hidden or not known yet, and Pulumi counts it as changed")
+            if step.new[name].unknown and not explanation.not_checked:
+                explanation.causes.append(
+                    Cause(Difference((name,), explanation.old[name].value, Opaque.UNKNOWN), "edit")
+                )

@@ -29,6 +29,7 @@ class Finding:
     edits: tuple[Edit, ...] = ()
     explains: tuple[NamedAddress, ...] = ()  # the differences that it predicts
     pointer: Pointer = ()  # from the top of the text, or of the inputs
+    inferred: bool = False  # no report shows it, so it is advisory at every level
     awaits_values: bool = False  # whether a remediation applies depends on a value that is not known yet
 
     @property

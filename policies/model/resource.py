@@ -29,6 +29,9 @@ class Resource:
     partial: bool = False  # whether the other inputs are not given, rather than absent
     dependencies: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the URNs that each input comes from
     placeholders: Placeholders | None = None  # set by `with_placeholders`
+    last_inputs: Mapping[str, Any] | None = None  # what was sent when the outputs were stored, if not `inputs`
+    run_at: float | None = None  # when the program gave the inputs, in epoch seconds, if that may be long ago
+    ignore_tags: Any = None  # the setting of its provider
 
     def with_placeholders(self, placeholders: Placeholders) -> "Resource":
         """The resource in which a string that holds one of `placeholders` is unknown, and not real text."""
@@ -45,6 +48,15 @@ class Resource:
     def output(self, name: str) -> Node:
         outputs = self.outputs or {}
         return Node(outputs.get(name), (name,), outputs)
+
+    def stored(self, name: str) -> Node:
+        """The output, or else the input. A generated name, or one that was secret, may be only among the outputs."""
+        output = self.output(name)
+        return output if output.is_set else self[name]
+
+    def sources(self, name: str, *types: str) -> set[str]:
+        """The URNs of the resources of `types` that the input `name` is built from."""
+        return {urn for urn in self.dependencies.get(name, ()) if types_in(urn)[-1] in types}
 
     @property
     def parent_types(self) -> list[str]:
@@ -80,3 +92,7 @@ def types_in(urn: str) -> list[str]:
     """The types of the resource's parents, then its own. Its own is "" if `urn` is no URN."""
     parts = urn.split("::", 3)
     return parts[2].split("$") if len(parts) == 4 else [""]
+
+
+def name_in(urn: str) -> str:
+    return urn.split("::", 3)[-1]

@@ -1,6 +1,6 @@
 """A rule: its check, and all that the pack and the reference say about it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -11,11 +11,16 @@ from .resource_types import TASK_DEFINITION
 Level = Literal["advisory", "mandatory", "remediate", "disabled"]
 
 
-@dataclass(frozen=True, eq=False)
 class Stack:
     """Hashed by identity, so that a rule can cache what it works out from the whole stack."""
 
-    resources: Sequence[Resource] = ()
+    def __init__(self, resources: Iterable[Resource] = ()) -> None:
+        self._by_type: dict[str, list[Resource]] = {}
+        for resource in resources:
+            self._by_type.setdefault(resource.type, []).append(resource)
+
+    def of_type(self, *types: str) -> list[Resource]:
+        return [resource for type_ in types for resource in self._by_type.get(type_, ())]
 
 
 @dataclass(frozen=True)
@@ -45,8 +50,9 @@ class Rule:
     fix: str
     evidence: tuple[str, ...]  # a URL, or a GitHub thread as owner/repository#number
     example: Example
-    types: frozenset[str] = frozenset({TASK_DEFINITION})
-    # A "stack" rule sees the other resources of its types. A "deployed" one runs after `up`, and sees outputs too.
+    types: frozenset[str] = frozenset({TASK_DEFINITION})  # those that it reports on
+    reads: frozenset[str] = frozenset()  # the other types that a "stack" rule looks at
+    # A "stack" rule sees the other resources, and any outputs. A "deployed" one runs only on what AWS has stored.
     scope: Literal["resource", "stack", "deployed"] = "resource"
     remediates: str | None = None  # what the remediation writes, and when
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a JSON schema for each

@@ -1,6 +1,7 @@
 """Values that cannot be read, and the forms that Pulumi gives them."""
 
 import json
+from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
@@ -49,6 +50,24 @@ def from_pulumi(value: Any) -> Any:
 
 def is_readable(value: Any) -> bool:
     """Whether there is no `Opaque` or `Pending` at any depth."""
+    return not any(isinstance(leaf, (Opaque, Pending)) for leaf in _leaves(value))
+
+
+def is_hidden(value: Any) -> bool:
+    """Whether there is a secret that was not decrypted, at any depth."""
+    return any(leaf is Opaque.HIDDEN for leaf in _leaves(value))
+
+
+def without_defaults(value: Any) -> Any:
+    """Without the `__defaults` lists that a bridged provider adds to inputs."""
+    if isinstance(value, dict):
+        return {key: without_defaults(item) for key, item in value.items() if key != "__defaults"}
+    return [without_defaults(item) for item in value] if isinstance(value, list) else value
+
+
+def _leaves(value: Any) -> Iterator[Any]:
     if isinstance(value, (dict, list, tuple)):
-        return all(map(is_readable, value.values() if isinstance(value, dict) else value))
-    return not isinstance(value, (Opaque, Pending))
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(item)
+    else:
+        yield value

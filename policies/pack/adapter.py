@@ -123,7 +123,7 @@ class _StackPolicy(_ResourcePolicy, StackValidationPolicy):
                 return
             if isinstance(args, StackValidationArgs):
                 results += run_rules(self._stack(args), [setting], warn)
-            elif args.resource_type in self.rule.types:
+            elif args.resource_type in self.rule.types | self.rule.reads:
                 self._sent[args.urn] = to_resource(args)
         self._report(results, report_violation)
 

@@ -1,5 +1,6 @@
 """Reads the SDK's arguments into the model."""
 
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,6 +12,9 @@ from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import Opaque, Resource
 from ..model.values import unmark
 from ..provider.versions import provider_version
+
+# The program starts just after the pack, and may register a resource many minutes later.
+_STARTED = time.time()
 
 
 def to_resource(args: ResourceValidationArgs | PolicyResource) -> Resource:
@@ -24,6 +28,8 @@ def to_resource(args: ResourceValidationArgs | PolicyResource) -> Resource:
         ignore_changes=tuple(args.opts.ignore_changes),
         provider_version=provider_version(_member(provider.props, "version"), provider.urn) if provider else None,
         dependencies={name: tuple(source.urn for source in resources) for name, resources in sources.items()},
+        run_at=_STARTED,
+        ignore_tags=_member(provider.props, "ignoreTags") if provider else None,
     )
     return resource.with_placeholders(IN_PREVIEWS) if pulumi.runtime.is_dry_run() else resource
 

@@ -45,6 +45,8 @@ FORGIVES_HEALTH_CHECK_DEFAULT = {
     "interval": Releases(Version(6, 50, 0)),
     "retries": Releases(Version(6, 50, 0)),
 }
+READS_BACK_NO_DISABLED_SERVICE_CONNECT = Releases(Version(7, 5, 0))
+UPDATES_CAPACITY_STRATEGY_IN_PLACE = Releases(Version(7, 8, 0))
 # Fields of the schema that other versions drop silently.
 KNOWS_FIELD = {
     "credentialSpecs": Releases(Version(6, 0, 0)),

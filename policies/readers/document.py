@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from ..ecs.shapes import Address
 from ..jsontext.lines import Position
 from ..model import Finding, Resource
 from ..provider.versions import Version
@@ -38,7 +39,13 @@ class Step:
     new: Resource
     old: Resource | None  # the state that the provider compared with
     before_refresh: Resource | None
-    reasons: frozenset[str]  # the inputs in which the provider found a change
+    changed: tuple[Address, ...]  # where the provider found a change
+    forced_by: str | None = None  # the option that replaces it, whatever the provider says
+
+    @property
+    def reasons(self) -> set[str]:
+        """The inputs in which the provider found a change."""
+        return {str(address[0]) for address in self.changed}
 
 
 @dataclass(frozen=True)
@@ -47,5 +54,7 @@ class Document:
     kind: Literal["definitions", "export", "preview"]
     resources: Sequence[Resource]
     steps: Sequence[Step] = ()  # of a preview
+    changing: frozenset[str] = frozenset()  # the URNs, of any type, that a preview creates, updates or replaces
+    complete: bool = True  # a preview leaves out what it neither changes nor refreshes
     failed: bool = False  # a preview that stopped on an error
     position_of: Callable[[Resource, Finding], Position] | None = None  # in a file that people edit

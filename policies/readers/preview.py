@@ -4,15 +4,19 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
+from ..ecs.shapes import Address
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import Resource
 from ..model.addresses import parse_path
+from ..model.values import from_pulumi
 from ..rules import TYPES
 from .document import Assumptions, Document, Step
 from .files import Source
 from .states import StateReader, type_in, well_formed
 
 _REPLACING = {"replace", "create-replacement", "import-replacement"}
+# The engine gives these as reasons, for its own replacements.
+_NOT_INPUTS = {"replaceWith": "replaceWith", "replacementTrigger": "replacementTrigger", "id": "--replace"}
 
 
 def recognises(source: Source) -> bool:
@@ -27,18 +31,37 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, assumptions: Assumptions) -> Document:
     with well_formed(source, "pulumi preview --json"):
-        entries = source.value.get("steps") or []
-        reader = StateReader(
-            (entry["newState"] for entry in entries if "newState" in entry), assumptions.provider_version
-        )
+        entries = _with_refreshes_named(source.value.get("steps") or [])
+        states = (entry["newState"] for entry in entries if "newState" in entry)
+        ignore_tags = (source.value.get("config") or {}).get("aws:ignoreTags")
+        reader = StateReader(states, assumptions.provider_version, from_pulumi(ignore_tags))
         by_urn = defaultdict(list)
         for entry in entries:
             if type_in(entry["urn"]) in TYPES and not (entry.get("newState") or entry["oldState"]).get("external"):
                 by_urn[entry["urn"]].append(entry)
         steps = [_step(group, reader) for group in by_urn.values()]
-        failed = any(entry.get("severity") == "error" for entry in source.value.get("diagnostics") or [])
-    resources = [replace(step.new, outputs=None) for step in steps if step.operation != "delete"]
-    return Document(source.name, "preview", resources, steps, failed)
+        unchanged = {entry["urn"] for entry in entries if entry["op"] in ("same", "refresh")}
+        return Document(
+            name=source.name,
+            kind="preview",
+            resources=[_planned(step) for step in steps if step.operation != "delete"],
+            steps=steps,
+            changing=frozenset(entry["urn"] for entry in entries if _operation(entry) not in ("same", "delete")),
+            complete=len(unchanged) >= (source.value.get("changeSummary") or {}).get("same", 0),
+            failed=any(entry.get("severity") == "error" for entry in source.value.get("diagnostics") or []),
+        )
+
+
+def _with_refreshes_named(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Newer CLIs call a refresh that finds a change an update. Unlike a real one, its new state has an id."""
+    if not any(entry["op"] == "refresh" for entry in entries):
+        return entries
+    return [
+        entry | {"op": "refresh"}
+        if entry["op"] == "update" and entry.get("detailedDiff") is not None and entry["newState"].get("id")
+        else entry
+        for entry in entries
+    ]
 
 
 def _step(entries: list[dict[str, Any]], reader: StateReader) -> Step:
@@ -50,11 +73,15 @@ def _step(entries: list[dict[str, Any]], reader: StateReader) -> Step:
         defaults = {"urn": entry["urn"], "provider": entry.get("provider")}
         return reader.resource(defaults | entry[key]) if entry.get(key) else None
 
-    old, new = state(main, "oldState"), state(main, "newState")
-    new = new and new.with_placeholders(IN_PREVIEWS)
-    reasons = [*(main.get("diffReasons") or ()), *(main.get("replaceReasons") or ())]
-    changed = frozenset(str(parse_path(reason)[0]) for reason in reasons)
-    return Step(_operation(main), new or reader.resource(main["oldState"]), old, state(refresh, "oldState"), changed)
+    new = state(main, "newState")
+    return Step(
+        operation=_operation(main),
+        new=replace(new, run_at=None).with_placeholders(IN_PREVIEWS) if new else reader.resource(main["oldState"]),
+        old=state(main, "oldState"),
+        before_refresh=state(refresh, "oldState"),
+        changed=_changed(main),
+        forced_by=_forced_by(main),
+    )
 
 
 def _operation(entry: dict[str, Any]) -> Any:
@@ -63,3 +90,30 @@ def _operation(entry: dict[str, Any]) -> Any:
     if entry["op"] in _REPLACING:
         return "replace"
     return entry["op"] if entry["op"] in ("create", "update") else "same"
+
+
+def _changed(entry: dict[str, Any]) -> tuple[Address, ...]:
+    """The detailed paths where the provider gives them, and else the inputs' names."""
+    detailed = list(filter(None, map(parse_path, entry.get("detailedDiff") or ())))
+    reasons = filter(None, map(parse_path, [*(entry.get("diffReasons") or ()), *(entry.get("replaceReasons") or ())]))
+    covered = {address[0] for address in detailed} | set(_NOT_INPUTS)
+    return tuple(dict.fromkeys([*detailed, *(address for address in reasons if address[0] not in covered)]))
+
+
+def _forced_by(entry: dict[str, Any]) -> str | None:
+    if _operation(entry) != "replace":
+        return None
+    old, new, reasons = entry.get("oldState") or {}, entry["newState"], entry.get("replaceReasons") or ()
+    triggers = [state.get("replacementTrigger") for state in (old, new)]
+    if old.get("taint"):
+        return "taint"
+    if None not in triggers and triggers[0] != triggers[1]:
+        return "replacementTrigger"
+    return next((option for reason, option in _NOT_INPUTS.items() if reason in reasons), None)
+
+
+def _planned(step: Step) -> Resource:
+    """The new inputs, beside what the last run sent and stored. What a refresh found is drift, and no evidence."""
+    if step.operation == "create" or not step.before_refresh:
+        return replace(step.new, outputs=None)
+    return replace(step.new, outputs=step.before_refresh.outputs, last_inputs=step.before_refresh.inputs)

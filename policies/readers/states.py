@@ -8,21 +8,27 @@ from ..model import Resource
 from ..model.resource import types_in
 from ..model.values import from_pulumi
 from ..provider.versions import NEWEST, Version, provider_version
+from ..rulekit.clock import times_in
 from .document import InputError
 from .files import Source
 
 
 class StateReader:
-    def __init__(self, states: Iterable[dict[str, Any]], version: Version | None) -> None:
+    def __init__(self, states: Iterable[dict[str, Any]], version: Version | None, ignore_tags: Any = None) -> None:
+        """`ignore_tags` is the default provider's setting, for a file that leaves that provider out."""
         self._version = version
-        self._stated_versions = {
-            state["urn"]: from_pulumi((state.get("inputs") or {}).get("version"))
+        self._default_provider = {"ignoreTags": ignore_tags}
+        self._providers = {
+            state["urn"]: {
+                name: from_pulumi((state.get("inputs") or {}).get(name)) for name in ("version", "ignoreTags")
+            }
             for state in states
             if type_in(state.get("urn", "")) == "pulumi:providers:aws"
         }
 
     def resource(self, state: dict[str, Any]) -> Resource:
         provider = (state.get("provider") or "").rpartition("::")[0]  # a reference is the URN and an id
+        settings = self._providers.get(provider, self._default_provider)
         return Resource(
             type=type_in(state["urn"]),
             name=state["urn"].split("::", 3)[3],
@@ -30,8 +36,10 @@ class StateReader:
             inputs={**from_pulumi(state.get("inputs") or {})},
             outputs={**from_pulumi(state.get("outputs") or {})},
             ignore_changes=tuple(map(str, state.get("ignoreChanges") or ())),
-            provider_version=self._version or provider_version(self._stated_versions.get(provider), provider) or NEWEST,
+            provider_version=self._version or provider_version(settings.get("version"), provider) or NEWEST,
             dependencies={name: tuple(urns or ()) for name, urns in (state.get("propertyDependencies") or {}).items()},
+            run_at=next(times_in(state.get("created") or ""), None),
+            ignore_tags=settings["ignoreTags"],
         )
 
 

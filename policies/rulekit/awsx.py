@@ -12,6 +12,14 @@ PACKAGED = frozenset(f"awsx:ecs:{kind}" for kind in _KINDS)
 CLASSIC = frozenset(f"awsx:x:ecs:{kind}" for kind in _KINDS)
 _COMPONENTS = PACKAGED | CLASSIC
 _MAX_PATHS = 10
+# The version of pulumi-aws that each release of awsx brings (pulumi/pulumi-awsx#1347).
+_BRINGS = {
+    "2.14.0": Version(6, 47, 0),
+    "2.17.0": Version(6, 57, 0),
+    "2.20.0": Version(6, 66, 2),
+    "3.0.0": Version(7, 0, 0),
+}
+_HOST_PORT = ". If you wrote no `hostPort`, awsx took it from the target group's port"
 
 
 def component_of(resource: Resource) -> str | None:
@@ -29,16 +37,19 @@ def in_terms_of_component(resource: Resource, findings: list[Finding]) -> list[F
     if not component:
         return findings
     place = "`taskDefinitionArgs`" if component.endswith("Service") else "arguments"
-    return [
-        finding if finding.input == "ignoreChanges" else replace(finding, fix=f"in awsx's {place}: {finding.fix}")
-        for finding in findings
-    ]
+    worded = []
+    for finding in findings:
+        hint = _HOST_PORT if finding.place[-1:] == ("hostPort",) and component in PACKAGED else ""
+        is_option = finding.input == "ignoreChanges"
+        worded.append(finding if is_option else replace(finding, fix=f"in awsx's {place}: {finding.fix}{hint}"))
+    return worded
 
 
 def upgrade_to(version: Version, resource: Resource) -> str:
-    if component_of(resource) in PACKAGED:  # pulumi/pulumi-awsx#1347
-        return f"upgrade awsx to a release that brings {version} or later"
-    return f"upgrade to {version} or later"
+    if component_of(resource) not in PACKAGED:
+        return f"upgrade to {version} or later"
+    release = next((release for release, brought in _BRINGS.items() if brought >= version), None)
+    return f"upgrade awsx to {release} or later" if release else f"upgrade awsx to a release that brings {version}"
 
 
 def ignore_option(paths: Iterable[str]) -> str:
@@ -53,9 +64,16 @@ def through_transforms(child_type: str, paths: Iterable[str]) -> str:
     return f"use the awsx component's `transforms` option to give its `{child_type}` child {ignore_option(paths)}"
 
 
-def how_to_ignore(service: Resource, *inputs: str) -> str:
-    """The option in full, with what the service ignores already."""
-    paths, component = [*inputs, *service.ignore_changes], component_of(service)
-    if component in PACKAGED:
-        return through_transforms(service.type, paths)
-    return f"give the {'awsx component' if component else 'service'} the resource option {ignore_option(paths)}"
+def made_by_packaged_awsx(resource: Resource) -> bool:
+    """Whether its parent is any of awsx's current components, such as a load balancer's."""
+    parent = "".join(resource.parent_types[-1:])
+    return parent.startswith("awsx:") and not parent.startswith("awsx:x:")
+
+
+def how_to_ignore(resource: Resource, *inputs: str, noun: str = "service") -> str:
+    """The option in full, with what the resource ignores already."""
+    paths = [*inputs, *resource.ignore_changes]
+    if made_by_packaged_awsx(resource):
+        # Before awsx 3.0.1 a policy cannot see the option on the component, so `ignore-changes` cannot say this.
+        return f"{through_transforms(resource.type, paths)}; on the component itself, `ignoreChanges` does nothing"
+    return f"give the {'awsx component' if component_of(resource) else noun} the resource option {ignore_option(paths)}"

@@ -7,6 +7,8 @@ from typing import Any
 from ..model import TASK_DEFINITION, Example, Resource
 from ..provider.versions import Version
 
+LOAD_BALANCING = "arn:aws:elasticloadbalancing:us-east-1:123456789012:"
+
 
 def sample(type_: str, inputs: dict[str, Any], *ignore_changes: str) -> Resource:
     return Resource(type_, "api", f"urn:pulumi:dev::shop::{type_}::api", inputs, ignore_changes=ignore_changes)

@@ -1,20 +1,19 @@
-"""Finds the strings in a resource that match a pattern."""
+"""Finds the strings in a resource that pass a test."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..jsontext.values import LISTS, OBJECTS
 from ..model import Node
 
 
-def strings_matching(node: Node, pattern: re.Pattern[str]) -> Iterator[Node]:
-    """Each known string at or below `node` in which `pattern` is found."""
+def strings_matching(node: Node, test: Callable[[str], object]) -> Iterator[Node]:
+    """Each known string at or below `node` that passes `test`."""
     if node.text is not None:
-        if pattern.search(node.text):
+        if test(node.text):
             yield node
     elif isinstance(node.value, OBJECTS):
         for key in node.value:
-            yield from strings_matching(node[key], pattern)
+            yield from strings_matching(node[key], test)
     elif isinstance(node.value, LISTS):
         for entry in node:
-            yield from strings_matching(entry, pattern)
+            yield from strings_matching(entry, test)

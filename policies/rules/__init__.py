@@ -1,19 +1,26 @@
 """The catalogue. Remediations run in this order."""
 
 from . import (
+    blue_green_listener,
     capabilities_lists,
+    capacity_provider_group,
+    changing_values,
+    cloud_map_health_check,
     container_schema,
     definition_known,
+    empty_inputs,
     env_name_duplicate,
     env_value_empty,
     env_value_missing,
     firelens_user,
     health_check_defaults,
     ignore_changes,
+    ignored_edits,
     port_mappings,
     read_back,
     registration_errors,
     service_autoscaling,
+    service_capacity_strategy,
     service_external_deploys,
     service_revision,
     task_size_units,
@@ -33,13 +40,20 @@ RULES = (
     capabilities_lists.RULE,
     port_mappings.RULE,
     task_size_units.RULE,
-    read_back.RULE,
+    empty_inputs.RULE,
+    changing_values.RULE,
+    read_back.RULE,  # after every rule that predicts a difference, so that it can leave theirs out
     service_revision.RULE,
     service_external_deploys.RULE,
     service_autoscaling.RULE,
+    service_capacity_strategy.RULE,
+    blue_green_listener.RULE,
+    capacity_provider_group.RULE,
+    cloud_map_health_check.RULE,
     ignore_changes.RULE,
+    ignored_edits.RULE,
     registration_errors.RULE,
     unresolved_output.RULE,
 )
 
-TYPES = frozenset(type_ for rule in RULES for type_ in rule.types)
+TYPES = frozenset(type_ for rule in RULES for type_ in rule.types | rule.reads)

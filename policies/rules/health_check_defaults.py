@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from ..ecs.shapes import HEALTH_CHECK_DEFAULTS
 from ..model import Context, Finding, Resource, Rule, listed
 from ..provider.versions import FORGIVES_HEALTH_CHECK_DEFAULT, Version
+from ..rulekit.awsx import PACKAGED, component_of, upgrade_to
 from ..rulekit.phrases import REPLACES
 from ..rulekit.samples import example, sample_task
 
@@ -30,11 +31,14 @@ def check(task: Resource, context: Context) -> Iterator[Finding]:
             continue
         else:
             effect = f"There is no diff on {version}, but there is one before {forgiven_from}"
+        fix = "add " + listed(f'"{name}": {value}' for name, value in missing.items())
+        if version and version < forgiven_from and component_of(task) in PACKAGED:
+            fix += f", or {upgrade_to(forgiven_from, task)}"
         place = health[next(iter(missing))] if len(missing) == 1 else health
         yield place.finding(
             f"{health} has no {listed(missing, 'or')}",
             f"ECS stores its {'default' if len(missing) == 1 else 'defaults'}. {effect}",
-            "add " + listed(f'"{name}": {value}' for name, value in missing.items()),
+            fix,
             [edit for name, value in missing.items() for edit in health[name].set(value, safe=True)],
             explains=[health[name] for name in missing],
         )

@@ -3,21 +3,24 @@
 awsx's ECS components do not pass `ignoreChanges` to their children, and `transformations` does not reach them either.
 Classic awsx services pass it to their service, but never to their task definition. A path into `containerDefinitions`
 finds nothing, because that input is one string; with a wildcard it fails the update.
+
+A policy can see the option on a component only from awsx 3.0.1. Earlier releases of its Node.js SDK do not pass it on.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from ..ecs.shapes import Address
-from ..model import SERVICE, TASK_DEFINITION, Context, Finding, Resource, Rule, printable
+from ..model import SERVICE, TASK_DEFINITION, Context, Finding, Resource, Rule, listed, printable
 from ..model.addresses import parse_path
 from ..rulekit.awsx import CLASSIC, PACKAGED, ignore_option, through_transforms
+from ..rulekit.phrases import LIVE_IMAGES
 from ..rulekit.samples import example, sample
 
 # Python's SDK respells an input's name, but not a longer path, so both spellings arrive.
 _TEXT = {"containerDefinitions", "container_definitions"}
 _CONTAINERS = {*_TEXT, "container", "containers", "taskDefinitionArgs", "task_definition_args"}
-_RECIPE = "If CI deploys the image, `live_images` keeps your other edits working: see this pack's docs/recipes.md"
+_MAX_LISTED = 10
 
 
 def check(resource: Resource, _: Context) -> Iterator[Finding]:
@@ -33,7 +36,7 @@ def _paths_into_text(task: Resource) -> Iterator[Finding]:
             yield task["ignoreChanges"].finding(
                 f"`ignoreChanges` has the path `{printable(written)}`, but `containerDefinitions` is one string",
                 "The update fails once the resource exists" if _fails(address) else "The path does nothing",
-                f"remove it. {ignore_option(['containerDefinitions'])} works, but hides every edit. {_RECIPE}",
+                f"remove it. {ignore_option(['containerDefinitions'])} works, but hides every edit. {LIVE_IMAGES}",
             )
 
 
@@ -45,21 +48,26 @@ def _on_component(component: Resource) -> Iterator[Finding]:
     is_service = component.type.endswith("Service")
     by_child: dict[str, list[str]] = defaultdict(list)
     for written in component.ignore_changes:
-        if _CONTAINERS.intersection(parse_path(written)[:1]):
-            by_child[TASK_DEFINITION].append("containerDefinitions")
-        else:
-            by_child[SERVICE if is_service else TASK_DEFINITION].append(written)
-    if component.type in CLASSIC:
-        by_child.pop(SERVICE, None)  # it does reach the service
-    for child, paths in by_child.items():
-        fix = f"remove it, and {through_transforms(child, paths)}"
+        by_child[SERVICE if is_service and not _is_about_containers(written) else TASK_DEFINITION].append(written)
+    some_paths_work = component.type in CLASSIC and bool(by_child.pop(SERVICE, None))  # it does reach the service
+    for child, dead in by_child.items():
+        paths = ["containerDefinitions" if _is_about_containers(written) else written for written in dead]
+        problem, remove = "`ignoreChanges` is set on an awsx component", "remove it"
+        if some_paths_work:
+            problem = f"`ignoreChanges` on an awsx component has {listed(dead[:_MAX_LISTED])}"
+            remove = "remove only that, since the rest reaches the service"
+        fix = f"{remove}, and {through_transforms(child, paths)}"
         if "containerDefinitions" in paths:
-            fix += f". That hides every edit to the containers, and needs an explicit `family`. {_RECIPE}"
+            fix += f". That hides every edit to the containers, and needs an explicit `family`. {LIVE_IMAGES}"
         yield component["ignoreChanges"].finding(
-            "`ignoreChanges` is set on an awsx component",
+            problem,
             f"It never reaches the {'service' if child == SERVICE else 'task definition'}, so it does nothing",
             fix,
         )
+
+
+def _is_about_containers(path: str) -> bool:
+    return not _CONTAINERS.isdisjoint(parse_path(path)[:1])
 
 
 RULE = Rule(

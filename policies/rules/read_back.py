@@ -2,14 +2,14 @@
 
 After `pulumi up`, this stack policy applies the provider's comparison to what was sent and what ECS stored. It needs no
 rule for the cause, so it finds causes that nobody has reported, and it works when every other policy is disabled. It is
-silent in a preview. At the mandatory level it fails the update only after the task definition exists. The stored value
-in the example is made up: what ECS adds to a restart policy is not known.
+silent in a preview. At the mandatory level it fails the update only after the task definition exists. The label in the
+example is made up, since every cause that is known has a policy of its own.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..compare.resources import as_stored, compare_resources
+from ..compare.deployed import perpetual_differences
 from ..compare.wording import stored_against_sent
 from ..model import Context, Finding, Resource, Rule
 from ..model.addresses import container_and_path
@@ -17,9 +17,10 @@ from ..rulekit.samples import example, sample_task
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
-    if task.outputs is None:
-        return
-    for difference in compare_resources(as_stored(task), task).differences:
+    consequence = "The provider counts that as a change, so the next `pulumi up` replaces this task definition"
+    if task["trackLatest"].value is True:
+        consequence += ". With `trackLatest`, what is stored may be a revision that CI registered"
+    for difference in perpetual_differences(task):
         container, path = container_and_path(difference.address)
         yield Finding(
             input=difference.input,
@@ -27,12 +28,12 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
             path=path,
             place=difference.address,
             problem=stored_against_sent(difference),
-            consequence="The provider counts that as a change, so the next `pulumi up` replaces this task definition",
+            consequence=consequence,
             fix="send what ECS stores. To see it, run `pulumi stack export | ecs-diff-guard explain --show-values -`",
         )
 
 
-_STORED = sample_task({"cpu": 0, "essential": True, "restartPolicy": {"enabled": True, "restartAttemptPeriod": 300}})
+_STORED = sample_task({"cpu": 0, "essential": True, "dockerLabels": {"made-up": "label"}})
 
 RULE = Rule(
     name="read-back",
@@ -47,7 +48,7 @@ RULE = Rule(
     fix="Make the program send what ECS stored. `ecs-diff-guard explain --show-values` prints both.",
     evidence=("pulumi/pulumi-aws#4576", "pulumi/pulumi-aws#1985"),
     example=example(
-        replace(sample_task({"restartPolicy": {"enabled": True}}), outputs=_STORED.inputs),
-        replace(sample_task({"restartPolicy": {"enabled": True, "restartAttemptPeriod": 300}}), outputs=_STORED.inputs),
+        replace(sample_task({}), outputs=_STORED.inputs),
+        replace(sample_task({"dockerLabels": {"made-up": "label"}}), outputs=_STORED.inputs),
     ),
 )

@@ -8,13 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ..model import SCALING_TARGET, SERVICE, Context, Example, Finding, Node, Resource, Rule, Stack, printable
+from ..model import SCALING_TARGET, SERVICE, Context, Example, Finding, Resource, Rule, Stack, printable
 from ..rulekit.awsx import how_to_ignore
+from ..rulekit.links import last_part
 from ..rulekit.samples import sample
 
 
 def check(service: Resource, context: Context) -> Iterator[Finding]:
-    if service.type == SERVICE and (target := _target_of(service, context.stack)):
+    if target := _target_of(service, context.stack):
         count = service["desiredCount"]
         yield count.finding(
             f'the target "{printable(target.name)}" scales this service, but Pulumi still manages `{count}`',
@@ -30,30 +31,24 @@ def _target_of(service: Resource, stack: Stack) -> Resource | None:
         return targets[own_id][0]
     # In a first preview the ids are not known yet. A target whose id is built from this service is for this service.
     built_from_it = targets.get(service.urn, ())
-    return next((target for target in built_from_it if not (own_id and _stored(target, "resourceId").known)), None)
+    return next((target for target in built_from_it if not (own_id and target.stored("resourceId").known)), None)
 
 
 @lru_cache(maxsize=1)
 def _targets(stack: Stack) -> dict[str | None, list[Resource]]:
     """By their `resourceId`, and by the URN of each resource that it is built from."""
     targets: dict[str | None, list[Resource]] = defaultdict(list)
-    for target in stack.resources:
-        if target.type == SCALING_TARGET and target["serviceNamespace"].text in ("ecs", None):
-            for key in filter(None, (_stored(target, "resourceId").text, *target.dependencies.get("resourceId", ()))):
+    for target in stack.of_type(SCALING_TARGET):
+        if target["serviceNamespace"].text in ("ecs", None):
+            for key in filter(None, (target.stored("resourceId").text, *target.dependencies.get("resourceId", ()))):
                 targets[key].append(target)
     return dict(targets)
 
 
 def _resource_id(service: Resource) -> str | None:
-    name, cluster = _stored(service, "name").text, _stored(service, "cluster")
+    name, cluster = service.stored("name").text, service.stored("cluster")
     cluster_name = "default" if cluster.absent else cluster.text
-    return f"service/{cluster_name.rpartition('/')[2]}/{name}" if name and cluster_name else None  # a name or an ARN
-
-
-def _stored(resource: Resource, name: str) -> Node:
-    """A generated name, or one that was secret as an input, may be readable only among the outputs."""
-    output = resource.output(name)
-    return output if output.text else resource[name]
+    return f"service/{last_part(cluster_name)}/{name}" if name and cluster_name else None
 
 
 _SERVICE = {"name": "api", "cluster": "shop", "taskDefinition": "api:1", "desiredCount": 2}
@@ -66,7 +61,8 @@ RULE = Rule(
     level="advisory",
     severity="high",
     scope="stack",
-    types=frozenset({SERVICE, SCALING_TARGET}),
+    types=frozenset({SERVICE}),
+    reads=frozenset({SCALING_TARGET}),
     tags=("service", "drift"),
     why=__doc__,
     check=check,

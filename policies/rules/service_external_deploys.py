@@ -28,6 +28,7 @@ def _code_deploy(service: Resource) -> Iterator[Finding]:
             f"CodeDeploy deploys this service, but Pulumi still manages {listed(watched)}",
             "After a refresh Pulumi tries to undo each blue/green deployment, and ECS refuses",
             how_to_ignore(service, *watched),
+            explains=[service[name] for name in watched],
         )
     platform = service["platformVersion"]
     if platform.text == "LATEST":
@@ -50,6 +51,7 @@ def _external(service: Resource) -> Iterator[Finding]:
             f"an external controller deploys this service, but the program sets {listed(given)}",
             "Under that controller only task sets have those, so Pulumi and ECS never agree",
             f"move {listed(given)} to an `aws.ecs.TaskSet`, or {how_to_ignore(service, *given)}",
+            explains=[service[name] for name in given],
         )
 
 

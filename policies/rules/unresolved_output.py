@@ -22,7 +22,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
     if "Calling " in text or PLACEHOLDER in text:
         places.append(task.containers)
     for place in places:
-        yield from map(_finding, strings_matching(place, UNRESOLVED))
+        yield from map(_finding, strings_matching(place, UNRESOLVED.search))
 
 
 def _finding(node: Node) -> Finding:

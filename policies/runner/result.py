@@ -33,7 +33,7 @@ class Result:
 
     def level_of(self, finding: Finding) -> Level:
         level = self.setting.level
-        if self.rule.always_advisory:
+        if self.rule.always_advisory or finding.inferred:
             return "advisory"
         if level == "remediate" and not (self.rule.remediates and finding.is_remediable):
             # The engine blocks on what a remediation leaves behind. With the real values, it may leave nothing.

@@ -40,6 +40,12 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return splice(text, {edit.pointer: edit.value for edit in edits})
 
 
+def _is_ignored(finding: Finding, resource: Resource) -> bool:
+    if finding.input == "containerDefinitions" or not finding.pointer:  # one string, which no path can enter
+        return resource.ignores(finding.input)
+    return resource.ignores(*finding.pointer)
+
+
 def _run_rule(setting: Setting, resource: Resource, context: Context, warn: Warn) -> list[Finding]:
     rule = setting.rule
     if resource.type in rule.types:
@@ -51,7 +57,7 @@ def _run_rule(setting: Setting, resource: Resource, context: Context, warn: Warn
                 return []
             findings = list(rule.check(resource, context))
             if rule.silent_when_ignored:
-                findings = [finding for finding in findings if not resource.ignores(finding.input)]
+                findings = [finding for finding in findings if not _is_ignored(finding, resource)]
             if exemption and findings:
                 warn(exemption.notice(rule.name))
             return findings if rule.always_advisory else in_terms_of_component(resource, findings)

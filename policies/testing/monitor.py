@@ -33,14 +33,17 @@ class PolicyMonitor(MockMonitor):
         self._settings = settings_of(config)
         self._block = block
         self._stack: dict[str, Resource] = {}
-        self._provider_versions: dict[str, str] = {}
+        self._providers: dict[str, dict[str, Any]] = {}
         self._unchecked: list[str] = []
 
     def RegisterResource(self, request: Any) -> Any:
         urn = self.make_urn(request.parent, request.type, request.name)
         inputs = from_pulumi(MessageToDict(request.object))
         if request.type == "pulumi:providers:aws":
-            self._provider_versions[urn] = inputs.get("version") or request.version
+            self._providers[urn] = {
+                "version": inputs.get("version") or request.version,
+                "ignoreTags": inputs.get("ignoreTags"),
+            }
         if request.type.startswith("awsx:ecs:"):
             self._unchecked.append(
                 f"{request.type} `{request.name}` cannot be checked: mocks never create the children of a packaged "
@@ -59,14 +62,16 @@ class PolicyMonitor(MockMonitor):
         return preview([self._stack[urn] for urn in sorted(self._stack)], self._settings)
 
     def _add(self, request: Any, urn: str, inputs: dict[str, Any]) -> None:
-        stated = self._provider_versions.get(request.provider.rpartition("::")[0]) or request.version
+        default = {"ignoreTags": pulumi.runtime.get_config("aws:ignoreTags")}
+        provider = self._providers.get(request.provider.rpartition("::")[0], default)
         resource = Resource(
             type=request.type,
             name=request.name,
             urn=urn,
             inputs=inputs,
             ignore_changes=tuple(request.ignoreChanges),
-            provider_version=provider_version(stated, ""),
+            provider_version=provider_version(provider.get("version") or request.version, ""),
+            ignore_tags=provider["ignoreTags"],
             dependencies={name: tuple(sources.urns) for name, sources in request.propertyDependencies.items()},
         )
         if pulumi.runtime.is_dry_run():

@@ -7,21 +7,43 @@ from dataclasses import dataclass
 from typing import Any
 
 from policies.model import SERVICE, TASK_DEFINITION, Resource, Rule
+from policies.model.resource_types import CLOUD_MAP_SERVICE, LISTENER_RULES, SCALING_GROUP
+from policies.rulekit.samples import LOAD_BALANCING
 from policies.rules import RULES
 from standin.account import ARN, Values
+from standin.around_api import AroundApi
 from standin.aws import stored_task
 from standin.ecs_api import EcsApi
 
 from .provider import changed_on_second_plan, literal
 
 # These report mistakes other than a diff, so their examples prove nothing here. Every other rule is run.
-PREDICT_NO_DIFF = {"container-schema", "definition-known", "unknown-fields", "ignore-changes", "registration-errors"}
-# What the other party does between the two runs.
+PREDICT_NO_DIFF = {
+    *("container-schema", "definition-known", "unknown-fields", "registration-errors", "unresolved-output"),
+    *("ignore-changes", "ignored-edits"),
+}
+# What the other party does to a service between the two runs.
 _OUTSIDE_CHANGES: dict[str, Values] = {
     "service-autoscaling": {"desiredCount": 7},
     "service-external-deploys": {"taskDefinition": f"{ARN}task-definition/api:2"},
+    "service-capacity-strategy": {"capacityProviderStrategy": [{"capacityProvider": "FARGATE_SPOT", "weight": 1}]},
 }
-_BLOCKS = {"loadBalancers": "load_balancer"}
+_BLOCKS = {
+    "loadBalancers": "load_balancer",
+    "capacityProviderStrategies": "capacity_provider_strategy",
+    "actions": "action",
+    "conditions": "condition",
+    "tags": "tag",
+}
+# For each type: the provider's name for it, and the arguments that tell one case from another.
+_TYPES = {
+    TASK_DEFINITION: ("aws_ecs_task_definition", {"family": "{}"}),
+    # Without this, the provider refuses even to plan a change of strategy.
+    SERVICE: ("aws_ecs_service", {"name": "{}", "force_new_deployment": "true"}),
+    CLOUD_MAP_SERVICE: ("aws_service_discovery_service", {"name": "{}"}),
+    SCALING_GROUP: ("aws_autoscaling_group", {"name": "{}", "wait_for_capacity_timeout": "0"}),
+    LISTENER_RULES[0]: ("aws_lb_listener_rule", {"listener_arn": LOAD_BALANCING + "listener/app/shop/1/{}"}),
+}
 
 
 @dataclass(frozen=True)
@@ -43,16 +65,26 @@ def run_examples(build: str, rules: list[Rule]) -> Iterator[Outcome]:
     }
     ecs = EcsApi(lambda request: _stored(request, *cases[request["family"]]))
 
-    def change_from_outside() -> None:
-        for name, service in ecs.services.items():
-            service |= _OUTSIDE_CHANGES.get(cases[name][0].name, {})
-
+    around = AroundApi()
     config: dict[str, Any] = {}
     for name, (_, resource) in cases.items():
-        type_, key = {TASK_DEFINITION: ("task_definition", "family"), SERVICE: ("service", "name")}[resource.type]
+        type_, naming = _TYPES[resource.type]
+        own = {key: value.format(name) for key, value in naming.items()}
         ignored = {"lifecycle": {"ignore_changes": list(map(_snake_case, resource.ignore_changes))}}
-        config.setdefault(f"aws_ecs_{type_}", {})[name] = _arguments(resource.inputs) | {key: name} | ignored
-    changed = changed_on_second_plan(build, config, ecs, change_from_outside)
+        config.setdefault(type_, {})[name] = _arguments(resource.inputs) | own | ignored
+
+    def time_passes() -> None:
+        for name, service in ecs.services.items():
+            service |= _OUTSIDE_CHANGES.get(cases[name][0].name, {})
+        for group in around.groups.values():
+            group["DesiredCapacity"] = 4
+            group["Tags"] = group["Tags"] or [{"Key": "AmazonECSManaged", "Value": "", "PropagateAtLaunch": "true"}]
+        for listener_rule in around.rules.values():
+            listener_rule["Actions"][0]["TargetGroupArn"] = f"{LOAD_BALANCING}targetgroup/green/2"
+        if clock := config["aws_ecs_task_definition"].get("changing-values-before"):
+            clock["container_definitions"] = clock["container_definitions"].replace(":00Z", ":59Z")
+
+    changed = changed_on_second_plan(build, config, ecs, around, time_passes)
     return (Outcome(rule, changed[f"{rule.name}-before"], changed[f"{rule.name}-after"]) for rule in rules)
 
 

@@ -87,7 +87,7 @@ def test_an_export_is_audited_with_its_own_versions_and_options(cli):
         state(values(FAULTY), name="theirs", external=True),
     )
     run = cli("check", "--format=json", "stack.json", files={"stack.json": stack})
-    assert [policy for policy, *_ in summary(run)] == ["health-check-defaults", "read-back"]
+    assert [policy for policy, *_ in summary(run)] == ["health-check-defaults", "read-back", "ignored-edits"]
     assert "On pulumi-aws 6.40.0" in run.json["findings"][0]["message"]
     assert len(run.json["resources"]) == 3
 

@@ -54,7 +54,7 @@ def test_a_stack_deployed_with_a_fault_is_not_locked_under_ignore_changes(stack)
     stack.write_program(program(source.format("NO_VALUE")))
     assert stack.up(pack=None).exit_code == 0
     stack.write_program(program(source.format("[]")))
-    run = stack.up(config={"all": "mandatory"})
+    run = stack.up(config={"all": "mandatory", "ignored-edits": "disabled"})
     assert (run.exit_code, run.violations, run.changes) == (0, [], [])
 
 

@@ -14,6 +14,8 @@ from .programs import created, example, fired
     [
         ("codedeploy", '["taskDefinition", "loadBalancers"]', "[]", "service-external-deploys"),
         ("codedeploy-awsx", "transforms=[leave_to_code_deploy], ", "", "service-external-deploys"),
+        ("codedeploy", '["actions"]', "[]", "blue-green-listener"),
+        ("blue-green", '["actions"]', "[]", "blue-green-listener"),
         ("autoscaling", '["desiredCount"]', "[]", "service-autoscaling"),
     ],
 )

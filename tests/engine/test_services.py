@@ -20,6 +20,7 @@ path = "containerDefinitions" if cured else "containerDefinitions[0].image"
 task("path", [web()], ResourceOptions(ignore_changes=[path]))
 task("refused", [web(essential=cured)])
 """
+QUIET = {"ignored-edits": "disabled"}
 MISTAKES = [
     ("bare", "service-revision", "advisory"),
     ("blue-green", "service-external-deploys", "advisory"),
@@ -32,9 +33,15 @@ MISTAKES = [
 @pytest.mark.parametrize(("cured", "expected"), [(False, MISTAKES), (True, [])])
 def test_in_a_first_preview_an_update_and_an_export(stack, cli, cured, expected):
     stack.write_program(program(SERVICES.format(cured=cured)))
-    for run in (stack.preview(), stack.up()):
+    for run in (stack.preview(config=QUIET), stack.up(config=QUIET)):
         assert (run.exit_code, fired(run)) == (0, expected)
-    audit = cli("check", "--format=json", "s.json", files={"s.json": stack.output("stack", "export")}).json
+    audit = cli(
+        "check",
+        "--format=json",
+        "--config=c.json",
+        "s.json",
+        files={"s.json": stack.output("stack", "export"), "c.json": QUIET},
+    ).json
     assert sorted(found["policy"] for found in audit["findings"]) == sorted(policy for _, policy, _ in expected)
 
 

@@ -32,4 +32,4 @@ def test_a_service_that_moves_back_to_an_older_revision(cli):
 )
 def test_what_is_no_rollback(cli, running, planned, reason):
     done = cli("explain", "p.json", files={"p.json": preview(service_step(running, planned, reason))})
-    assert (done.code, done.out) == (0, "This preview changes no task definition.\n")
+    assert (done.code, "older revision" in done.out) == (0, False)

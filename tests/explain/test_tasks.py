@@ -124,7 +124,12 @@ def test_a_preview_tells_an_edit_from_a_perpetual_diff_and_from_drift(explain):
 
 
 def test_a_preview_does_not_blame_what_the_provider_ignored(explain):
-    run = explain(preview(step("replace", DEPLOYED, state({**SENT, "cpu": "512"}), "cpu")), "--format=json")
+    run = explain(
+        preview(
+            step("replace", DEPLOYED, state({**SENT, "cpu": "512"}, ignoreChanges=["containerDefinitions"]), "cpu")
+        ),
+        "--format=json",
+    )
     assert causes(run, "path", "origin") == [("cpu", "edit")]
 
 
@@ -181,3 +186,56 @@ def test_explain_points_a_plain_file_to_the_other_commands(explain):
     run = explain([web()])
     assert run.code == 2
     assert "use `check` or `diff`" in run.err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "origin"),
+    [
+        ("2026-01-15T09:30:00.120Z", "2026-01-16T11:02:07.004Z", "perpetual"),
+        ("build-1768469400000", "build-1768561327004", "perpetual"),
+        ("a 2026-01-15T09:30:00Z", "b 2026-01-16T11:02:07Z", "edit"),
+        ("123456789012", "123456789013", "edit"),
+    ],
+)
+def test_two_times_are_a_clock_and_no_edit(explain, old, new, origin):
+    before, after = (state(values(web(environment=env(("AT", value))))) for value in (old, new))
+    assert causes(explain(preview(step("replace", before, after)), "--format=json"), "origin") == [(origin,)]
+    assert ("a clock" in explain(preview(step("replace", before, after))).out) == (origin == "perpetual")
+
+
+def test_with_track_latest_a_difference_may_be_cis_revision(explain):
+    stored = values(*json.loads(STORED["containerDefinitions"].replace("nginx", "from-ci", 1)))
+    deployed = export(state({**SENT, "trackLatest": True}, stored))
+    assert causes(explain(deployed, "--format=json"), "path", "origin") == [("image", "drift"), ("user", "perpetual")]
+    assert "may be CI's revision" in explain(deployed).out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reasons", "word"),
+    [
+        ({"taint": True}, {}, ["id"], "tainted"),
+        ({}, {"replaceWith": ["urn"]}, ["replaceWith"], "`replaceWith`"),
+        ({"replacementTrigger": 1}, {"replacementTrigger": 2}, [], "`replacementTrigger`"),
+    ],
+)
+def test_an_option_that_replaces_is_named(explain, old, new, reasons, word):
+    replaced = step("replace", state(values(web()), **old), state(values(web()), **new)) | {"replaceReasons": reasons}
+    said = explain(preview(replaced)).out
+    assert (word in said, "--provider-version" in said) == (True, False)
+
+
+def test_empty_blocks_are_differences(explain):
+    def inputs(root, **more):
+        return values(
+            web(),
+            volumes=[{"name": "a", "efsVolumeConfiguration": {"fileSystemId": "fs", "rootDirectory": root}}],
+            **more,
+        )
+
+    deployed = state(inputs("", runtimePlatform={}), inputs("/"))
+    expected = [
+        (path, "perpetual", "empty-inputs")
+        for path in ("runtimePlatform", "volumes[a].efsVolumeConfiguration.rootDirectory")
+    ]
+    for file in (export(deployed), preview(step("replace", deployed, deployed))):
+        assert causes(explain(file, "--format=json"), "path", "origin", "policy") == expected

@@ -7,6 +7,7 @@ from pulumi.runtime import proto
 from policies.model import TASK_DEFINITION
 from policies.pack import all_policies
 from policies.pack.gate import install_gate
+from policies.rules import RULES
 
 EMPTY_ASSET = {"4dabf18193072939515e22adb298388d": "c44067f5952c0a294b673a41bacd8c17"}
 
@@ -31,18 +32,18 @@ def test_a_users_own_pack_gets_no_gate(servicer):
 
 
 def test_other_resources_are_never_deserialised(servicer, capsys):
-    assert install_gate({TASK_DEFINITION})
+    assert install_gate(RULES)
     assert not servicer().Analyze(request("aws:s3/bucketObject:BucketObject"), None).diagnostics
     assert not servicer().Remediate(request("aws:s3/bucketObject:BucketObject"), None).remediations
     assert capsys.readouterr().err == ""
 
 
 def test_a_crash_in_the_sdk_is_a_warning(servicer, capsys):
-    install_gate({TASK_DEFINITION})
+    install_gate(RULES)
     assert not servicer().Analyze(request(TASK_DEFINITION), None).diagnostics
     assert "The policy SDK failed with AssertionError on thing" in capsys.readouterr().err
 
 
 def test_the_gate_steps_aside_if_the_sdk_has_changed(monkeypatch):
     monkeypatch.delattr(pulumi_policy.policy, "_PolicyAnalyzerServicer")
-    assert not install_gate({TASK_DEFINITION})
+    assert not install_gate(RULES)

@@ -1,16 +1,12 @@
 """Fixes are worded for the awsx component that made a resource."""
 
-from dataclasses import replace
+import pytest
 
 from policies.testing import service
 
-from ..helpers import env, message, task, web
+from ..helpers import child, env, message, task, web
 
 BLUE_GREEN = {"deployment_controller": {"type": "CODE_DEPLOY"}, "load_balancers": [{"target_group_arn": "blue"}] * 2}
-
-
-def child(mock, *parents):
-    return replace(mock, urn=mock.urn.replace(mock.type, "$".join([*parents, mock.type])))
 
 
 def test_a_fix_is_given_in_terms_of_the_component():
@@ -22,3 +18,23 @@ def test_a_fix_is_given_in_terms_of_the_component():
     assert "awsx" not in message(child(faulty, "awsx:ecs:FargateService", "my:App"))
     assert "`transforms`" in message(child(service(**BLUE_GREEN), "awsx:ecs:FargateService"))
     assert "give the awsx component the" in message(child(service(**BLUE_GREEN), "awsx:x:ecs:FargateService"))
+
+
+@pytest.mark.parametrize(
+    ("fields", "version", "release"),
+    [
+        ({"healthCheck": {"command": ["CMD"], "interval": 9, "retries": 9}}, "6.37.1", "2.14.0"),
+        ({"healthCheck": {"command": ["CMD"]}}, "6.47.0", "2.17.0"),
+        ({"versionConsistency": "enabled"}, "6.57.0", "2.20.0"),
+    ],
+)
+def test_the_release_to_upgrade_to(fields, version, release):
+    assert f"upgrade awsx to {release} or later" in message(
+        child(task(web(**fields), version=version), "awsx:ecs:EC2TaskDefinition")
+    )
+
+
+def test_a_host_port_may_have_come_from_the_target_group():
+    mapped = task(web(portMappings=[{"containerPort": 8080, "hostPort": 80}]), networkMode="awsvpc")
+    assert "took it from the target group" in message(child(mapped, "awsx:ecs:FargateTaskDefinition"))
+    assert "target group" not in message(mapped)

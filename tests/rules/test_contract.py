@@ -39,7 +39,12 @@ def test_its_examples_hold_through_the_mocks(rule):
 def test_it_explains_exactly_the_differences_that_its_cure_removes(rule):
     explains = {as_compared(address) for finding in findings_of(rule) for address in finding.explains}
     before, after = rule.example.before[0], rule.example.after[0]
-    predicts = "perpetual-diff" in rule.tags and rule.scope == "resource" and before.type == TASK_DEFINITION
+    if before.type != TASK_DEFINITION:
+        assert all(
+            after.ignores(*address) or after[address[0]].value != before[address[0]].value for address in explains
+        )
+        return
+    predicts = "perpetual-diff" in rule.tags and rule.scope == "resource"
     assert bool(explains) == predicts
     if predicts:
         differences = [set(enclosing(each.address)) for each in compare_resources(after, before).differences]

@@ -43,3 +43,14 @@ def test_ignore_changes_on_a_component(component, ignored, cure):
 
 def test_a_classic_service_does_pass_the_option_to_its_service():
     assert found(resource("awsx:x:ecs:FargateService", "api", ignore_changes=["desiredCount"])) == []
+
+
+def test_on_a_classic_service_only_the_dead_path_is_named():
+    said = message(
+        resource("awsx:x:ecs:FargateService", "api", ignore_changes=["desiredCount", "containerDefinitions"])
+    )
+    assert ("has `containerDefinitions`" in said, "remove only that" in said, "desiredCount" in said) == (
+        True,
+        True,
+        False,
+    )

@@ -10,7 +10,7 @@ from policies.runner import exemptions
 from policies.runner.config import parse_config
 from policies.runner.run import run_rules
 
-from ..helpers import env, found, task, web
+from ..helpers import env, found, results, task, web
 
 FAULTY = web(environment=env(("A", None)))
 
@@ -21,8 +21,8 @@ def exempting(glob, policy="env-value-missing", **fields):
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 def test_every_policy_takes_exemptions(rule):
-    assert found(*rule.example.before, config=exempting("api", rule.name)) == []
-    assert found(*rule.example.before, config=exempting("other", rule.name))
+    assert results(*rule.example.before, config=exempting("api", rule.name)) == []
+    assert results(*rule.example.before, config=exempting("other", rule.name))
 
 
 @pytest.mark.parametrize(

@@ -21,11 +21,12 @@ def test_the_monitor_sees_options_secrets_unknowns_and_versions(monitor):
     register("old", json.dumps([web(healthCheck={"command": ["CMD"]})]), pulumi.ResourceOptions(provider=old))
     findings = watching.findings()
     assert [(finding.resource.rpartition("::")[2], finding.policy) for finding in findings] == [
+        ("ignored", "ignored-edits"),
         ("old", "health-check-defaults"),
         ("secret", "env-value-missing"),
         ("unknown", "definition-known"),
     ]
-    assert "On pulumi-aws 6.40.0" in findings[0].message
+    assert "On pulumi-aws 6.40.0" in findings[1].message
 
 
 def test_a_mandatory_finding_fails_an_existing_test(monitor):

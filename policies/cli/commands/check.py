@@ -7,6 +7,7 @@ from pathlib import Path
 from ...explain.coverage import why_not_checked
 from ...jsontext.spans import Spans
 from ...model import TASK_DEFINITION, Opaque
+from ...model.resource_types import GENERAL_PURPOSE
 from ...readers import Document, InputError, NoEcsError, read
 from ...readers.files import json_files_in
 from ...runner.config import Setting
@@ -58,9 +59,10 @@ def _files(arguments: list[str]) -> Iterator[tuple[str, bool]]:
 def _add_document(
     report: CheckReport, document: Document, settings: Sequence[Setting], warn: Warn, *, show_values: bool
 ) -> None:
+    has_ecs = any(resource.type not in GENERAL_PURPOSE for resource in document.resources)
     for resource in document.resources:
         if resource.type != TASK_DEFINITION:
-            report.other_resources += 1
+            report.other_resources += int(has_ecs)
         elif isinstance(resource["containerDefinitions"].value, Opaque):
             report.tasks.append(TaskStatus(resource, why_not_checked(resource, "check")))
         else:

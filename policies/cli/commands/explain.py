@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from ...explain.rollbacks import find_rollbacks
-from ...explain.tasks import explain_deployed, explain_files, explain_step
-from ...model import TASK_DEFINITION, Resource
+from ...explain.stacks import explain_stack
+from ...explain.tasks import explain_files
+from ...model import Resource
 from ...readers import InputError, read
 from ...runner.isolation import Warn
 from ..reports import ExplainReport
@@ -20,19 +20,15 @@ def run(args: Namespace, warn: Warn) -> ExplainReport:
             "is not the output of `pulumi stack export` or `pulumi preview --json`. "
             "For a task definition file, use `check` or `diff`",
         )
-    if document.kind == "export":
-        tasks = [task for task in document.resources if task.type == TASK_DEFINITION]
-        if not tasks:
-            raise InputError(document.name, "holds no task definition, so nothing could be checked")
-        report.explanations = [explain_deployed(task, settings, warn) for task in tasks]
-    else:
-        report.explanations = [explain_step(step, warn) for step in document.steps if step.new.type == TASK_DEFINITION]
-        report.rollbacks = list(find_rollbacks(document.steps))
+    explained = explain_stack(document, settings, warn)
+    report.explanations, report.related, report.rollbacks = explained.tasks, explained.related, explained.rollbacks
+    if document.kind == "export" and not explained.tasks:
+        raise InputError(document.name, "holds no task definition, so nothing could be checked")
     if document.failed:
         if not (report.explanations or report.rollbacks):
             raise InputError(document.name, "is a preview that failed before it reached a task definition")
         warn("the preview failed, so it may not have reached every task definition.")
-    _decide(report)
+    _decide(report, args.fail_on)
     return report
 
 
@@ -40,7 +36,7 @@ def run_diff(args: Namespace, warn: Warn) -> ExplainReport:
     settings_of(args)  # no level changes a difference, but a bad config is still refused
     old, new = (_read_task(file, args) for file in (args.old, args.new))
     report = ExplainReport(explanations=[explain_files(old, new, warn)], show_values=args.show_values, full=args.full)
-    _decide(report)
+    _decide(report, None)
     return report
 
 
@@ -51,8 +47,17 @@ def _read_task(file: str, args: Namespace) -> Resource:
     return document.resources[0]
 
 
-def _decide(report: ExplainReport) -> None:
-    if report.rollbacks or any(explanation.causes for explanation in report.explanations):
+def _decide(report: ExplainReport, fail_on: frozenset[str] | None) -> None:
+    tasks = report.explanations
+    if fail_on is None:
+        fails = bool(report.rollbacks) or any(task.causes for task in tasks)
+    else:
+        found = {str(cause.origin) for each in (*tasks, *report.related) for cause in each.causes}
+        found |= {"rollback" for _ in report.rollbacks} | {"unchecked" for task in tasks if task.not_checked}
+        fails = not fail_on.isdisjoint(found)
+    # Under --fail-on, it is enough that what is deployed could be compared.
+    examined = [not task.not_checked or task.causes or (fail_on and task.of_deployed) for task in tasks]
+    if fails:
         report.exit_code = 1
-    elif report.explanations and all(explanation.not_checked for explanation in report.explanations):
+    elif tasks and not any(examined):
         report.exit_code, report.complaint = 2, "nothing could be checked."

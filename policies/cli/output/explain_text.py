@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...compare.wording import stored_against_sent, subject
 from ...explain.explanation import Cause, Explanation
+from ...explain.origins import CLOCK
 from ...explain.rollbacks import Rollback
 from ...model import printable
 from ...model.addresses import container_and_path
@@ -31,6 +32,9 @@ def lines(report: ExplainReport) -> Iterator[str]:
         yield from _explanation_lines(explanation, report)
     if not report.explanations:
         yield "This preview changes no task definition."
+    for explanation in report.related:
+        yield ""
+        yield from _related_lines(explanation, report.show_values)
     for rollback in report.rollbacks:
         yield f"\n{_rollback_text(rollback)}"
 
@@ -41,6 +45,8 @@ def _verdict(explanation: Explanation) -> str:
         return paint(f"{counted(count, 'difference')} {'forces' if count == 1 else 'force'} replacement", "red")
     if explanation.not_checked:
         return paint("not checked", "yellow")
+    if explanation.forced:
+        return paint("replaced, although nothing differs", "yellow")
     if explanation.pending:
         return paint("replaced only if a pending value changes", "yellow")
     return paint("no difference forces replacement", "green")
@@ -71,11 +77,24 @@ def _explanation_lines(explanation: Explanation, report: ExplainReport) -> Itera
         yield from full_view(explanation, show_values=report.show_values)
 
 
-def _cause_lines(cause: Cause, show_values: bool) -> Iterator[str]:
+def _related_lines(explanation: Explanation, show_values: bool) -> Iterator[str]:
+    heading, done = paint(title(explanation.new), "bold"), f"{explanation.operation}d"
+    if explanation.only_follows:
+        reasons = dict.fromkeys(f"`{printable(cause.difference.input)}` {cause.basis}" for cause in explanation.causes)
+        yield f"{heading}: {done} only because {', and '.join(reasons)}."
+        return
+    yield f"{heading}: {paint(done, 'red' if explanation.operation == 'replace' else 'yellow')}"
+    for cause in explanation.causes[:_MAX_CAUSES]:
+        yield from _cause_lines(cause, show_values, store="AWS")
+    yield from (f"  {sentence(note)}" for note in explanation.notes)
+
+
+def _cause_lines(cause: Cause, show_values: bool, store: str = "ECS") -> Iterator[str]:
     difference = cause.difference
-    origin = f" ({_ORIGINS[cause.origin]})" if cause.origin else ""
+    basis = cause.basis or _ORIGINS.get(str(cause.origin))
+    origin = f" ({basis})" if basis else ""
     container, _ = container_and_path(difference.address)
-    yield f"  {paint(*_MARKS[difference.change])} {in_container(container, _words(cause))}{origin}."
+    yield f"  {paint(*_MARKS[difference.change])} {in_container(container, _words(cause, store))}{origin}."
     if show_values:
         for label, value in old_and_new(difference).items():
             if value is not None:
@@ -85,15 +104,17 @@ def _cause_lines(cause: Cause, show_values: bool) -> Iterator[str]:
     if cause.fix:
         yield f"      Fix: {sentence(cause.fix)}"
     elif cause.origin == "perpetual":
-        yield "      No policy knows this cause. Fix: send what ECS stored" + (
+        yield f"      No policy knows this cause. Fix: send what {store} stored" + (
             "." if show_values else "; --show-values prints it."
         )
 
 
-def _words(cause: Cause) -> str:
-    if cause.origin in ("perpetual", "drift"):
-        return stored_against_sent(cause.difference)
-    return (_EDITED if cause.origin else _FILES)[cause.difference.change].format(subject(cause.difference))
+def _words(cause: Cause, store: str) -> str:
+    if cause.origin in ("perpetual", "drift") and cause.basis != CLOCK:
+        return stored_against_sent(cause.difference, store)
+    return (_EDITED if cause.origin or cause.basis else _FILES)[cause.difference.change].format(
+        subject(cause.difference)
+    )
 
 
 def _noise(explanation: Explanation) -> str:

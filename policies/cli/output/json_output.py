@@ -21,11 +21,12 @@ def check_lines(report: CheckReport) -> list[str]:
 
 def explain_lines(report: ExplainReport) -> list[str]:
     resources = [_explanation(explanation, report.show_values) for explanation in report.explanations]
+    related = [_explanation(explanation, report.show_values) for explanation in report.related]
     rollbacks = [
         {"resource": rollback.service.urn, "from": rollback.running, "to": rollback.planned, "fix": rollback.fix}
         for rollback in report.rollbacks
     ]
-    return [json.dumps({"resources": resources, "rollbacks": rollbacks}, indent=2)]
+    return [json.dumps({"resources": resources, "related": related, "rollbacks": rollbacks}, indent=2)]
 
 
 def _finding(located: Located) -> dict[str, Any]:
@@ -39,6 +40,7 @@ def _finding(located: Located) -> dict[str, Any]:
 def _explanation(explanation: Explanation, show_values: bool) -> dict[str, Any]:
     return {
         "resource": explanation.new.urn,
+        "operation": explanation.operation,
         "checked": not explanation.not_checked,
         "reason": explanation.not_checked,
         "differences": [_cause(cause, show_values) for cause in explanation.causes],

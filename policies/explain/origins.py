@@ -1,0 +1,79 @@
+"""Tells where each difference of a task definition comes from."""
+
+import re
+from dataclasses import replace
+
+from ..compare.resources import as_stored, compare_resources
+from ..model import NamedAddress, Resource
+from ..rulekit.clock import differ_only_in_time
+from ..rules import changing_values
+from .explanation import Cause, Explanation
+
+CLOCK = "a clock, so on every run"
+_HASHED_FAMILY = re.compile(r"(.*)-[0-9a-f]{8}")
+
+
+def find_origins(explanation: Explanation, last_run: Resource) -> None:
+    """An edit differs from what the last run sent. Drift appeared only with the refresh. The rest is perpetual."""
+    sent_before = replace(last_run, provider_version=explanation.new.provider_version)
+    edits = compare_resources(sent_before, explanation.new).differences
+    clocks = {edit.address for edit in edits if differ_only_in_time(edit.old, edit.new)}
+    edited = {edit.address for edit in edits}
+    above_edits = {prefix for address in edited for prefix in _prefixes(address)}
+    unrefreshed = {each.address for each in compare_resources(as_stored(last_run), explanation.new).differences}
+
+    def with_origin(cause: Cause) -> Cause:
+        address = cause.difference.address
+        if address in clocks:
+            return replace(cause, basis=CLOCK, policy=changing_values.RULE.name, fix=changing_values.FIX)
+        if address in above_edits or not edited.isdisjoint(_prefixes(address)):
+            return replace(cause, origin="edit")
+        return cause if address in unrefreshed else replace(cause, origin="drift")
+
+    explanation.causes = list(map(with_origin, explanation.causes))
+    if last_run["trackLatest"].value is True:
+        doubt_tracked_revision(explanation)
+
+
+def doubt_tracked_revision(explanation: Explanation) -> None:
+    """With `trackLatest`, a refresh stores the family's latest revision, whoever registered it."""
+    explanation.causes = [
+        replace(cause, origin="drift", basis="with `trackLatest`, this may be CI's revision")
+        if cause.origin == "perpetual" and not cause.policy
+        else cause
+        for cause in explanation.causes
+    ]
+
+
+def recognise_hashed_family(explanation: Explanation, last_run: Resource) -> None:
+    """awsx's default family ends in a hash of the text, so it changes even when the provider forgives the rest."""
+    new = explanation.new
+    hashed = [_HASHED_FAMILY.fullmatch(task["family"].text or "") for task in (last_run, new)]
+    stems = {match and match[1] for match in hashed}
+    family = next((cause for cause in explanation.causes if cause.difference.address == ("family",)), None)
+    if not family or "awsx:" not in new.urn or None in stems or len(stems) > 1 or explanation.not_checked:
+        return
+    if last_run["containerDefinitions"].value == new["containerDefinitions"].value:
+        return
+    edits = [each for each in compare_resources(last_run, new).differences if each.input == "containerDefinitions"]
+    index = explanation.causes.index(family)
+    if edits:
+        family = replace(
+            family, fix="none is needed: awsx makes `family` from a hash of the text, so it follows the other edits"
+        )
+        if all(differ_only_in_time(edit.old, edit.new) for edit in edits):
+            family = replace(family, origin="perpetual", basis=CLOCK)
+        explanation.causes[index] = family
+    elif explanation.pending:
+        del explanation.causes[index]
+        explanation.pending.append(("family",))
+    else:
+        fix = (
+            "the containers were only reordered or respelt, but awsx makes `family` from a hash of their text. "
+            "Set `family` in `taskDefinitionArgs`, or keep the order stable"
+        )
+        explanation.causes[index] = replace(family, fix=fix)
+
+
+def _prefixes(address: NamedAddress) -> list[NamedAddress]:
+    return [address[:length] for length in range(len(address), 0, -1)] or [address]

@@ -1,0 +1,61 @@
+"""Tells whether two resources refer to the same thing, by value or, while that is unknown, by their dependencies."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..model import TASK_DEFINITION, Node, Resource, Stack
+from ..model.resource_types import CLUSTER
+
+
+@dataclass(frozen=True)
+class Link:
+    values: frozenset[str]  # names or ARNs
+    urns: frozenset[str]  # the resources that they come from
+    complete: bool  # whether every value is known
+
+    @staticmethod
+    def to(nodes: Iterable[Node], urns: Iterable[str]) -> "Link":
+        present = [node for node in nodes if not node.absent]
+        values = frozenset(node.text for node in present if node.text)
+        return Link(values, frozenset(urns) if present else frozenset(), all(node.known for node in present))
+
+    @staticmethod
+    def of(resource: Resource) -> "Link":
+        """What a link to `resource` holds."""
+        arn = resource.stored("arn").text
+        return Link(frozenset(filter(None, [arn])), frozenset({resource.urn}), bool(arn))
+
+    def meets(self, other: "Link") -> bool:
+        if not self.values.isdisjoint(other.values):
+            return True
+        return not (self.complete and other.complete) and not self.urns.isdisjoint(other.urns)
+
+
+def cluster_link(resource: Resource, name: str, stack: Stack) -> Link:
+    """The cluster in the input `name`, by its name. An absent one is the cluster `default`."""
+    cluster, urns = resource.stored(name), frozenset(resource.sources(name, CLUSTER))
+    names = ["default" if cluster.absent else cluster.text]
+    if not names[0]:
+        names = [source.stored("name").text for source in stack.of_type(CLUSTER) if source.urn in urns]
+    values = frozenset(last_part(each) for each in names if each)
+    return Link(values, urns, bool(values))
+
+
+def tasks_of(service: Resource, stack: Stack) -> set[str]:
+    """The URNs of this stack's task definitions that the service takes its revision from."""
+    family = last_part(service["taskDefinition"].text or "").partition(":")[0]
+    return service.sources("taskDefinition", TASK_DEFINITION) or _tasks_by_family(stack).get(family, set())
+
+
+@lru_cache(maxsize=1)
+def _tasks_by_family(stack: Stack) -> dict[str, set[str]]:
+    by_family: dict[str, set[str]] = {}
+    for task in stack.of_type(TASK_DEFINITION):
+        if family := task["family"].text:
+            by_family.setdefault(family, set()).add(task.urn)
+    return by_family
+
+
+def last_part(name_or_arn: str) -> str:
+    return name_or_arn.rpartition("/")[2]

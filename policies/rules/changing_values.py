@@ -1,0 +1,50 @@
+"""Flags a container that holds the time of this run.
+
+A value such as `new Date().toISOString()` or `Date.now()` is different each time, so every `pulumi up` replaces the
+task definition. The policy reads ISO 8601, and epoch seconds or milliseconds, within about a minute of now. In a stack
+export it also takes the time at which the task definition was created. Any other time, such as a commit's, is fine.
+"""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..model import Context, Finding, Resource, Rule
+from ..rulekit.clock import times_in
+from ..rulekit.phrases import REPLACES
+from ..rulekit.samples import example, sample_task
+from ..rulekit.strings import strings_matching
+
+_WINDOW_SECONDS = 75
+FIX = "remove the time, or use the commit's"
+
+
+def check(task: Resource, _: Context) -> Iterator[Finding]:
+    runs = [time.time()] if task.run_at is None else [time.time(), task.run_at]
+
+    def holds_the_time(text: str) -> bool:
+        return any(abs(moment - run) <= _WINDOW_SECONDS for moment in times_in(text) for run in runs)
+
+    if holds_the_time(task["containerDefinitions"].text or ""):
+        for node in strings_matching(task.containers, holds_the_time):
+            yield node.finding(f"{node} holds the time of the run", f"It is different each time, {REPLACES}", FIX)
+
+
+def _stamped(value: str) -> Resource:
+    task = sample_task({"environment": [{"name": "RELEASED_AT", "value": value}]})
+    return replace(task, run_at=next(times_in("2026-01-15T09:30:00Z")))
+
+
+RULE = Rule(
+    name="changing-values",
+    description="A container should not hold the current time.",
+    title="No clock in a container",
+    level="advisory",
+    severity="high",
+    tags=("task-definition", "clock"),
+    why=__doc__,
+    check=check,
+    fix="Remove the time, or use the commit's. To redeploy on every run, use the service's `triggers`.",
+    evidence=("HHS/simpler-grants-gov#8831",),
+    example=example(_stamped("2026-01-15T09:30:00Z"), _stamped("2026-01-14T17:05:12Z")),
+)

@@ -1,0 +1,52 @@
+"""Flags an `ignoreChanges` that works, and so hides your own edits too.
+
+A service that ignores `taskDefinition` never takes a new revision of this stack's task definition. A task definition
+that ignores `containerDefinitions` never gets one. In both cases `pulumi up` succeeds, and nothing says that the edit
+was not deployed. Services under CodeDeploy or an external controller must ignore it, and are not flagged.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..model import SERVICE, TASK_DEFINITION, Context, Finding, Resource, Rule
+from ..rulekit.awsx import made_by_packaged_awsx
+from ..rulekit.links import tasks_of
+from ..rulekit.phrases import LIVE_IMAGES
+from ..rulekit.samples import example, sample_task
+
+
+def check(resource: Resource, context: Context) -> Iterator[Finding]:
+    if resource.type == TASK_DEFINITION:
+        name, effect = "containerDefinitions", "Your own edits to the containers are never deployed"
+    else:
+        name, effect = "taskDefinition", "Your own edits to this stack's task definition never reach the service"
+    if resource.ignores(name) and (resource.type == TASK_DEFINITION or _runs_own_task(resource, context)):
+        where = "the awsx component's `transforms`" if made_by_packaged_awsx(resource) else "the option"
+        yield resource["ignoreChanges"].finding(
+            f"`ignoreChanges` covers `{name}`",
+            f"{effect}, and nothing says so",
+            f"remove it from {where}. {LIVE_IMAGES}",
+        )
+
+
+def _runs_own_task(service: Resource, context: Context) -> bool:
+    controller = service["deploymentController"]["type"]
+    return (controller.absent or controller.text == "ECS") and bool(tasks_of(service, context.stack))
+
+
+RULE = Rule(
+    name="ignored-edits",
+    description="An ignoreChanges option should not hide your own edits.",
+    title="Edits are not ignored",
+    level="advisory",
+    severity="medium",
+    tags=("task-definition", "service", "options"),
+    why=__doc__,
+    scope="stack",
+    types=frozenset({TASK_DEFINITION, SERVICE}),
+    check=check,
+    silent_when_ignored=False,
+    fix="Remove the option. To let CI deploy the image, read the live image in place of ignoring it.",
+    evidence=("pulumi/pulumi-awsx#856",),
+    example=example(replace(sample_task({}), ignore_changes=("containerDefinitions",)), sample_task({})),
+)
