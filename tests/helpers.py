@@ -64,7 +64,7 @@ def task(*containers, text=None, version=None, ignore=(), outputs=None, **inputs
 
 def results(*stack, config=None):
     """A rule that raises fails the test."""
-    return list(run_rules(stack, parse_config(config or {}), pytest.fail))
+    return [result for result in run_rules(stack, parse_config(config or {}), pytest.fail) if result.findings]
 
 
 def found(*stack, config=None):

@@ -38,9 +38,10 @@ CALLS = {
 }
 OTHER_NAMES = ["program.DefinitionError", "program.LiveImageError", "testing.Finding", "testing.UNKNOWN"]
 COMMON_FLAGS = "--format --provider-version --config --network-mode --show-values"
+INPUT_FLAGS = f"{COMMON_FLAGS} --fail-on --allow-empty --exclude"
 FLAGS = {
-    "check": f"{COMMON_FLAGS} text json github",
-    "explain": f"{COMMON_FLAGS} --full --fail-on text json perpetual edit drift rollback unchecked",
+    "check": f"{INPUT_FLAGS} text json github mandatory advisory unchecked",
+    "explain": f"{INPUT_FLAGS} --full text json perpetual edit drift rollback unchecked",
     "diff": f"{COMMON_FLAGS} --full text json",
 }
 FINDING_FIELDS = "policy level resource container path message fix"

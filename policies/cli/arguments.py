@@ -53,9 +53,9 @@ def build_parser() -> ArgumentParser:
     replaced = "a difference forces replacement"
     rolled_back = f"{replaced}, or a service rolls back"
     check = command("check", "run the policies on definition files, folders or a stack export", "a mandatory finding")
-    check.add_argument("files", nargs="+", metavar="FILE", help="a JSON file, or a folder to search")
+    _add_inputs(check, "a definition file or template, a stack export, a preview, or a folder to search")
     explain = command("explain", "say why a task definition, a service or a resource around it changes", rolled_back)
-    explain.add_argument("file", metavar="FILE", help="from `pulumi stack export` or `pulumi preview --json`")
+    _add_inputs(explain, "from `pulumi stack export` or `pulumi preview --json`, or a folder to search")
     diff = command("diff", "compare two definition files as the provider does", replaced)
     diff.add_argument("old", metavar="OLD", help="what ECS stored")
     diff.add_argument("new", metavar="NEW", help="what the program sends")
@@ -63,8 +63,15 @@ def build_parser() -> ArgumentParser:
     for name, each in (("explain", explain), ("diff", diff)):
         _add_options(each, list(FORMATS[name]))
         each.add_argument("--full", action="store_true", help="print the whole definition, with differences marked")
+    _add_fail_on(check, ("mandatory", "advisory", "unchecked"))
     _add_fail_on(explain, ("perpetual", "edit", "drift", "rollback", "unchecked"))
     return parser
+
+
+def _add_inputs(command: ArgumentParser, files: str) -> None:
+    command.add_argument("files", nargs="+", metavar="FILE", help=files)
+    command.add_argument("--exclude", action="append", default=[], metavar="GLOB", help="leave files out of a folder")
+    command.add_argument("--allow-empty", action="store_true", help="exit 0 if the input has no ECS in it")
 
 
 def _add_fail_on(command: ArgumentParser, words: tuple[str, ...]) -> None:

@@ -1,58 +1,50 @@
-"""The entry point."""
+"""The entry point. Exit 1 means a finding, so no other failure may leave here as a traceback."""
 
 import io
 import os
 import sys
-from argparse import Namespace
-from collections.abc import Callable
+from contextlib import suppress
 
-from ..readers import InputError
-from ..runner.isolation import Warn, once
-from .arguments import build_parser
-from .commands import check, explain
-from .output import FORMATS
-from .reports import Report, error_text
-
-_COMMANDS: dict[str, Callable[[Namespace, Warn], Report]] = {
-    "check": check.run,
-    "explain": explain.run,
-    "diff": explain.run_diff,
-}
+_INTERRUPTED = 130  # as shells report Ctrl-C
 
 
 def main(argv: list[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a Windows code page cannot encode every name
-    args = build_parser().parse_args(argv)
     try:
-        code = _run(args)
-        sys.stdout.flush()
-    except InputError as error:
-        _complain(error_text(error))
-        return 2
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")  # a Windows code page cannot encode every name
+        if sys.stdout is None:
+            return _give_up("standard output is closed.")
+        from .dispatch import dispatch  # here, so that Ctrl-C during the imports is caught too
+
+        try:
+            return dispatch(argv)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        _give_up(None)
+        return _INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has left
+        return _give_up(None)
+    except OSError as error:
+        return _give_up(f"{error.strerror or type(error).__name__}.")
+    except MemoryError:
+        return _give_up("there is not enough memory for this input.")
     except RecursionError:
-        _complain("the input is nested too deeply.")
-        return 2
-    except BrokenPipeError:
-        # The reader, such as `head`, has left. Python would otherwise complain when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 2
-    return code
+        return _give_up("the input is nested too deeply.")
+    except Exception as error:  # its text can quote a secret
+        return _give_up(f"failed with {type(error).__name__}. This is a fault in ecs-diff-guard; please report it.")
 
 
-def _run(args: Namespace) -> int:
-    report = _COMMANDS[args.command](args, once(lambda message: _complain(message, "warning")))
-    for line in FORMATS[args.command][args.format](report):
-        print(line)
-    if args.format != "github":  # there, each is an annotation
-        for error in report.errors:
-            _complain(error_text(error))
-    if report.complaint:
-        _complain(report.complaint)
-    return report.exit_code
-
-
-def _complain(message: str, kind: str = "error") -> None:
-    sys.stdout.flush()
-    print(f"{kind}: {message}", file=sys.stderr)
+def _give_up(message: str | None) -> int:
+    if message and sys.stderr:
+        with suppress(OSError, ValueError):
+            print(f"error: {message}", file=sys.stderr)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except (OSError, ValueError):
+            # Python would try again at exit, complain, and exit 120.
+            with suppress(OSError, ValueError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    return 2

@@ -14,10 +14,22 @@ from ..runner.result import Result
 NAME_LIMIT = 400  # for file names and URNs
 
 
+@dataclass(frozen=True)
+class Gap:
+    """A file that was not checked, or not in full."""
+
+    file: str
+    reason: str
+    failed: bool = False  # a preview that failed
+
+
 @dataclass
 class Report:
     exit_code: int = 0
     errors: list[InputError] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    previews: int = 0
+    other_files: int = 0  # found in a folder, with nothing in them for this command
     complaint: str | None = None  # why the exit code is 2, if no file is to blame
 
 
@@ -39,6 +51,7 @@ class Located:
 @dataclass(frozen=True)
 class TaskStatus:
     task: Resource
+    file: str
     not_checked: str | None  # the reason
 
 
@@ -47,11 +60,14 @@ class CheckReport(Report):
     findings: list[Located] = field(default_factory=list)
     tasks: list[TaskStatus] = field(default_factory=list)
     other_resources: int = 0
-    other_files: int = 0  # JSON in a folder that holds no task definition
 
     @property
     def checked_tasks(self) -> int:
         return sum(not status.not_checked for status in self.tasks)
+
+    @property
+    def not_checked(self) -> int:
+        return len(self.tasks) - self.checked_tasks + len(self.gaps)
 
     def by_result(self) -> Iterator[list[Located]]:
         """The findings of one policy on one resource, in turn."""
@@ -63,6 +79,7 @@ class ExplainReport(Report):
     explanations: list[Explanation] = field(default_factory=list)
     related: list[Explanation] = field(default_factory=list)  # the services, and the resources around them
     rollbacks: list[Rollback] = field(default_factory=list)
+    files_read: int = 0
     show_values: bool = False
     full: bool = False
 

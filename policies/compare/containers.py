@@ -14,7 +14,7 @@ from ..provider.versions import (
     SORTS_SECRETS,
     Version,
 )
-from .difference import Comparison, Difference, members, pairs
+from .difference import Comparison, Difference, lined_up, members, pairs
 
 
 def compare_containers(old: Any, new: Any, version: Version | None, *, awsvpc: bool) -> Comparison:
@@ -59,15 +59,19 @@ class _Provider:
     # The walk.
 
     def compare_lists(self, old: Any, new: Any, address: NamedAddress) -> None:
-        olds, news = (members(self._pruned(entries or (), address), address) for entries in (old, new))
-        if matches_by_name(address):
+        olds, news = lined_up(self._pruned(old or (), address), self._pruned(new or (), address), address)
+        by_name = matches_by_name(address)
+        if by_name and any(_is_unnamed(step, entry) for side in (olds, news) for step, entry in side.items()):
             olds, news = _told_apart(olds, news), _told_apart(news, olds)
+            if old != new:
+                self.result.pending.append(address)
+        kept = {step.name: step for step in olds} if by_name else {}
         for step, before, after in pairs(olds, news):
-            if before != after:
+            if by_name and before is None and (twin := kept.get(step.name)) and olds[twin] == news.get(twin) != after:
+                self.result.add(Difference((*address, step), None, after, kept=twin.occurrence), forgiven=False)
+            elif before != after:
                 self._compare_values(before, after, (*address, step))
-        if matches_by_name(address) and [step for step in olds if step in news] != [
-            step for step in news if step in olds
-        ]:
+        if by_name and [step for step in olds if step in news] != [step for step in news if step in olds]:
             self.result.add(Difference(address, old, new, reordered=True), forgiven=self._sorts(address))
 
     def _compare_objects(self, old: Mapping[str, Any], new: Mapping[str, Any], address: NamedAddress) -> None:
@@ -82,8 +86,8 @@ class _Provider:
 
     def _compare_values(self, old: Any, new: Any, address: NamedAddress) -> None:
         if _may_be_equal(old, new):
-            return
-        if isinstance(old, OBJECTS) and isinstance(new, OBJECTS):
+            self.result.pending.append(address)
+        elif isinstance(old, OBJECTS) and isinstance(new, OBJECTS):
             self._compare_objects(old, new, address)
         elif matches_by_name(address) or (_is_list_of_objects(old) and _is_list_of_objects(new)):
             self.compare_lists(old, new, address)

@@ -1,9 +1,12 @@
 """What the deployed state of a task definition says about its next run."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from ..model import Resource
-from .difference import Difference
+from ..model import Finding, NamedAddress, Resource
+from ..model.values import is_readable
+from .difference import Difference, enclosing
+from .inputs import TABLES, as_compared
 from .resources import as_stored, compare_resources, why_unreadable
 
 
@@ -29,4 +32,28 @@ def perpetual_differences(task: Resource) -> list[Difference]:
         difference
         for difference in differences
         if difference.address in remaining or (text_is_unknown and difference.input == "containerDefinitions")
+    ]
+
+
+def refuted(task: Resource, findings: Sequence[Finding]) -> list[Finding]:
+    """The predictions that did not come true: ECS stored that place exactly as the program sends it."""
+    predictions = [each for each in findings if each.explains and task.output(each.input).known]
+    # With `trackLatest`, the outputs may be those of someone else's revision.
+    if not predictions or task.type not in TABLES or task["trackLatest"].value is True:
+        return []
+    stored = as_stored(task)
+    if why_unreadable(stored) or why_unreadable(task):
+        return []
+    comparison = compare_resources(stored, task)
+    seen = (each.address for each in (*comparison.differences, *comparison.forgiven) if not each.reordered)
+    changed = {enclosing(address)[0] for address in (*seen, *comparison.pending)}
+    above_changes = {above for address in changed for above in enclosing(address)}
+
+    def came_true(address: NamedAddress) -> bool:
+        return () in changed or address in above_changes or not changed.isdisjoint(enclosing(address))
+
+    return [
+        each
+        for each in predictions
+        if is_readable(task[each.input].value) and not any(came_true(as_compared(place)) for place in each.explains)
     ]

@@ -15,6 +15,7 @@ class Difference:
     old: Any  # None if absent
     new: Any
     reordered: bool = False  # the same entries, in another order
+    kept: int | None = None  # of entries with one name and different values, which one the old side has
 
     @property
     def change(self) -> str:
@@ -31,6 +32,7 @@ class Difference:
 class Comparison:
     differences: list[Difference] = field(default_factory=list)  # these force a replacement
     forgiven: list[Difference] = field(default_factory=list)
+    pending: list[NamedAddress] = field(default_factory=list)  # where a placeholder leaves it open
 
     def add(self, difference: Difference, *, forgiven: bool) -> None:
         (self.forgiven if forgiven else self.differences).append(difference)
@@ -50,6 +52,19 @@ def members(value: Any, address: NamedAddress) -> dict[str | int | Named, Any]:
         named[Named(name, seen[name])] = entry
         seen[name] += 1
     return named
+
+
+def lined_up(old: Any, new: Any, address: NamedAddress) -> tuple[dict[Any, Any], dict[Any, Any]]:
+    """The members of both. Where one side repeats a name that the other has once, equal entries get the same step."""
+    olds, news = members(old, address), members(new, address)
+    if matches_by_name(address):
+        for single, repeated in ((olds, news), (news, olds)):
+            for step in [step for step in repeated if isinstance(step, Named) and step.occurrence]:
+                first = Named(step.name)
+                is_single = first in single and Named(step.name, 1) not in single
+                if is_single and single[first] == repeated[step] != repeated[first]:
+                    single[step] = single.pop(first)
+    return olds, news
 
 
 def pairs(old: dict[Any, Any], new: dict[Any, Any]) -> Iterator[tuple[Any, Any, Any]]:

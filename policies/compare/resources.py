@@ -38,7 +38,9 @@ def compare_resources(old: Resource, new: Resource) -> Comparison:
     """Compares every input that is not ignored, and that can be read on both sides."""
     comparison = Comparison()
     if not (new.ignores("containerDefinitions") or why_unreadable(old) or why_unreadable(new)):
-        awsvpc = (new["networkMode"].text or old["networkMode"].text) == "awsvpc"
+        modes = [task["networkMode"] for task in (new, old)]
+        mode = next((each.value for each in modes if each.value not in (None, "", Opaque.NOT_GIVEN)), None)
+        awsvpc = mode in ("awsvpc", Opaque.HIDDEN, Opaque.UNKNOWN)  # a `hostPort` is not blamed on a guess
         comparison = compare_containers(old.decoded.sent, new.decoded.sent, new.provider_version, awsvpc=awsvpc)
     table = TABLES[new.type]
     for name in table.replacing:

@@ -16,6 +16,10 @@ def subject(difference: Difference) -> str:
 
 def stored_against_sent(difference: Difference, store: str = "ECS") -> str:
     what = subject(difference)
+    if difference.kept is not None:
+        _, path = container_and_path(difference.address)
+        kept = {0: "the first", 1: "the second"}.get(difference.kept, f"number {difference.kept + 1}")
+        return f"the program sends `{path}` more than once; {store} kept {kept} of them"
     return {
         "removed": f"{store} stored {what}; the program does not send it",
         "added": f"the program sends {what}; {store} did not store it",

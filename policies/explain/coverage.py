@@ -1,13 +1,53 @@
 """Says why a task definition could not be checked, and how it can be."""
 
+from dataclasses import replace
+
+from ..compare.inputs import TASK_INPUTS
 from ..compare.resources import why_unreadable
-from ..model import Opaque, Resource
+from ..model import Opaque, Resource, listed
+from ..model.values import is_hidden
 
 
-def why_not_checked(task: Resource, command: str) -> str | None:
-    reason = why_unreadable(task)
-    if reason and task["containerDefinitions"].value is Opaque.HIDDEN:
-        reason += f". Run `pulumi stack export --show-secrets | ecs-diff-guard {command} -`"
-    elif reason and task["containerDefinitions"].unknown:
+def why_not_checked(command: str, *sides: Resource) -> str | None:
+    """`sides` are the task as it is sent and, if that is at hand, as it was stored."""
+    for task in sides:
+        if reason := why_text_not_checked(task, command):
+            return reason
+    return why_inputs_not_checked(command, *sides)
+
+
+def why_text_not_checked(task: Resource, command: str) -> str | None:
+    reason, text = why_unreadable(task), task["containerDefinitions"]
+    if not reason:
+        return None
+    if text.value is Opaque.HIDDEN:
+        reason += f". {_show_secrets(command)}"
+    elif text.unknown and task.urn.startswith("urn:"):
         reason += ". To see inside it, use `previewable` or `orPlaceholder` in the program"
-    return f"containerDefinitions {reason}" if reason else None
+    elif text.unknown:
+        reason = "is one placeholder as a whole. Fill the template in first"
+    return f"containerDefinitions {reason}"
+
+
+def why_inputs_not_checked(command: str, *sides: Resource) -> str | None:
+    hidden = [
+        name
+        for name in TASK_INPUTS.replacing
+        if any(name in task.inputs and is_hidden(task.inputs[name]) for task in sides) and not sides[0].ignores(name)
+    ]
+    if not hidden:
+        return None
+    return f"{listed(hidden)} {'is' if len(hidden) == 1 else 'are'} secret, and hidden. {_show_secrets(command)}"
+
+
+def why_policies_cannot_tell(task: Resource) -> str | None:
+    """For `check`, where text that the provider cannot read is a finding, and no gap."""
+    if isinstance(task["containerDefinitions"].value, Opaque):
+        return why_text_not_checked(task, "check")
+    if task.output("containerDefinitions").value is Opaque.HIDDEN:
+        return f"what ECS stored for containerDefinitions is secret, and hidden. {_show_secrets('check')}"
+    return why_inputs_not_checked("check", task, replace(task, inputs=task.outputs or {}))
+
+
+def _show_secrets(command: str) -> str:
+    return f"Run `pulumi stack export --show-secrets | ecs-diff-guard {command} -`"

@@ -28,6 +28,7 @@ class Explanation:
     notes: list[str] = field(default_factory=list)
     pending: list[NamedAddress] = field(default_factory=list)  # placeholders, which may or may not be changes
     of_deployed: bool = False  # the new text cannot be read, so this is about the text that was last sent
+    text_compared: bool = False  # whether containers were compared, whatever else could not be
     operation: str | None = None  # what a preview does to it
     forced: bool = False  # an option replaces it, whatever differs
     file: str = ""

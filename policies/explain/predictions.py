@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..compare.difference import enclosing
 from ..compare.inputs import as_compared
 from ..model import NamedAddress, Resource
-from ..rules import RULES
+from ..rules import RULES, env_name_duplicate
 from ..runner.config import Setting
 from ..runner.isolation import Warn
 from ..runner.run import run_rules
@@ -46,5 +46,7 @@ def with_policy(cause: Cause, known: Predictions) -> Cause:
     for address in enclosing(cause.difference.address):
         if address in known:
             policy, fix = known[address]
+            if cause.difference.kept is not None:  # what was stored settles what the policy cannot know
+                fix = fix.removesuffix(env_name_duplicate.WINNER_UNKNOWN)
             return replace(cause, policy=policy, fix=fix)
     return cause

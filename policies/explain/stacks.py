@@ -12,7 +12,7 @@ from .explanation import Explanation
 from .predictions import predictions_for_others
 from .related import as_drift, explain_related
 from .rollbacks import Rollback, find_rollbacks
-from .tasks import explain_deployed, explain_step
+from .tasks import explain_deployed, explain_files, explain_step
 
 _NO_SERVICE = (
     "No service in this preview takes the new revision. If yours ignores `taskDefinition`, your edit will not be "
@@ -28,6 +28,15 @@ class Explained:
 
 
 def explain_stack(document: Document, settings: Sequence[Setting], warn: Warn) -> Explained:
+    explained = _explain(document, settings, warn)
+    for explanation in (*explained.tasks, *explained.related):
+        explanation.file = document.name
+    return explained
+
+
+def _explain(document: Document, settings: Sequence[Setting], warn: Warn) -> Explained:
+    if document.kind == "change":
+        return Explained([explain_files(step.old, step.new, warn) for step in document.steps if step.old])
     if document.kind == "export":
         tasks = [task for task in document.resources if task.type == TASK_DEFINITION]
         return Explained([explain_deployed(task, settings, warn) for task in tasks])

@@ -12,7 +12,7 @@ from ..readers import Step
 from ..runner.config import Setting
 from ..runner.isolation import Warn
 from ..runner.run import remediate
-from .coverage import why_not_checked
+from .coverage import why_not_checked, why_text_not_checked
 from .explanation import Cause, Explanation, Origin
 from .origins import doubt_tracked_revision, find_origins, recognise_hashed_family
 from .predictions import predictions_for_task, with_policy
@@ -50,7 +50,7 @@ def explain_step(step: Step, warn: Warn) -> Explanation:
     if step.operation != "replace" or not step.old or not step.before_refresh:
         fate = f"It {_NOT_REPLACED.get(step.operation, 'is not replaced')}"
         return Explanation(
-            step.new, step.new, why_not_checked(step.new, "explain"), notes=[fate], operation=step.operation
+            step.new, step.new, why_text_not_checked(step.new, "explain"), notes=[fate], operation=step.operation
         )
     explanation = _explain_replacement(as_stored(step.old), step.new, step.before_refresh, warn)
     find_origins(explanation, step.before_refresh)
@@ -73,8 +73,8 @@ def _explain_replacement(stored: Resource, new: Resource, last_run: Resource, wa
         return _explain_pair(stored, new, "perpetual", warn)
     inputs = {**new.inputs, "containerDefinitions": last_run["containerDefinitions"].value}
     explanation = _explain_pair(stored, replace(new, inputs=inputs), "perpetual", warn)
-    explanation.of_deployed = not why_unreadable(stored)
-    explanation.not_checked = why_not_checked(new, "explain")
+    explanation.of_deployed = explanation.text_compared
+    explanation.not_checked = why_not_checked("explain", new, stored)
     return explanation
 
 
@@ -84,10 +84,11 @@ def _explain_pair(old: Resource, new: Resource, origin: Origin | None, warn: War
     return Explanation(
         old,
         new,
-        not_checked=why_not_checked(new, "explain") or why_not_checked(old, "explain"),
+        not_checked=why_not_checked("explain", new, old),
         causes=[with_policy(Cause(difference, origin), known) for difference in comparison.differences],
         forgiven=[Difference(each.address, None, None, each.reordered) for each in comparison.forgiven],
-        pending=[new.at(address).named_address for address in new.decoded.pending],
+        pending=comparison.pending,
+        text_compared=not (why_unreadable(old) or why_unreadable(new)),
     )
 
 
@@ -95,7 +96,7 @@ def _add_unreadable_inputs(explanation: Explanation, step: Step) -> None:
     for name in TASK_INPUTS.replacing:
         if name in step.reasons and not is_readable(step.new[name].value):
             explanation.notes.append(f"`{name}` is hidden or not known yet, and Pulumi counts it as changed")
-            if step.new[name].unknown and not explanation.not_checked:
+            if step.new[name].unknown and not why_unreadable(step.new):
                 explanation.causes.append(
                     Cause(Difference((name,), explanation.old[name].value, Opaque.UNKNOWN), "edit")
                 )

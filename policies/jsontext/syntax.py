@@ -45,10 +45,11 @@ _PARSER_MESSAGES = {
 class UnreadableError(Exception):
     """`problem` completes a sentence whose subject is the text."""
 
-    def __init__(self, problem: str, fix: str) -> None:
+    def __init__(self, problem: str, fix: str, offset: int = 0) -> None:
         super().__init__(problem)
         self.problem = problem
         self.fix = fix
+        self.offset = offset
 
 
 class _ConstantError(Exception):
@@ -109,7 +110,7 @@ def _refuse_deep_nesting(text: str) -> None:
 
 def _diagnose(text: str, offset: int, message: str) -> UnreadableError:
     def found(mistake: str, fix: str, where: int) -> UnreadableError:
-        return UnreadableError(f"is not valid JSON: {mistake}, {_at(text, where)}", fix)
+        return UnreadableError(f"is not valid JSON: {mistake}, {_at(text, where)}", fix, where)
 
     if not text.strip():
         return UnreadableError("is empty: there is no JSON at line 1, column 1", "check what should have written it")

@@ -8,6 +8,7 @@ from typing import Any
 from ..ecs.shapes import Address
 from ..jsontext.placeholders import Pending, Placeholders, mark_pending
 from ..jsontext.syntax import is_json
+from ..jsontext.values import OBJECTS
 from ..provider.containers import Containers, read_containers
 from ..provider.versions import Version
 from .addresses import parse_path
@@ -32,6 +33,9 @@ class Resource:
     last_inputs: Mapping[str, Any] | None = None  # what was sent when the outputs were stored, if not `inputs`
     run_at: float | None = None  # when the program gave the inputs, in epoch seconds, if that may be long ago
     ignore_tags: Any = None  # the setting of its provider
+    fragment: bool = False  # a file that holds only a part: there may be more containers, and more to each
+    returned_by_ecs: bool = False  # a file that ECS gave as a response
+    other_names: tuple[str, ...] = ()  # other spellings of a file's path, for exemptions
 
     def with_placeholders(self, placeholders: Placeholders) -> "Resource":
         """The resource in which a string that holds one of `placeholders` is unknown, and not real text."""
@@ -79,6 +83,10 @@ class Resource:
         decoded = self.decoded
         return Node(reduce(child_of, address, decoded.sent), address, decoded)
 
+    def is_fragment(self, container: Node) -> bool:
+        """Whether the file shows only a few of this container's fields, as a guide does."""
+        return self.fragment and isinstance(container.value, OBJECTS) and {"name", "image"}.isdisjoint(container.value)
+
     def ignores(self, *address: str | int, partly: bool = False) -> bool:
         """Whether `ignoreChanges` covers `address`: by name, through a parent or with a wildcard."""
         for ignored in filter(None, map(parse_path, self.ignore_changes)):
@@ -92,6 +100,12 @@ def types_in(urn: str) -> list[str]:
     """The types of the resource's parents, then its own. Its own is "" if `urn` is no URN."""
     parts = urn.split("::", 3)
     return parts[2].split("$") if len(parts) == 4 else [""]
+
+
+def stack_in(urn: str) -> str | None:
+    """As `project/stack`. None if `urn` is no URN."""
+    parts = urn.removeprefix("urn:pulumi:").split("::", 3)
+    return f"{parts[1]}/{parts[0]}" if len(parts) == 4 and urn.startswith("urn:pulumi:") else None
 
 
 def name_in(urn: str) -> str:

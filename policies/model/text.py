@@ -7,12 +7,12 @@ _LONGEST_NAME = 255  # that ECS accepts
 
 
 def printable(text: str, limit: int = 80) -> str:
-    """One bounded line, free of terminal escapes and of Pulumi's colour tags."""
+    """One bounded line, free of terminal escapes, Pulumi's colour tags and the older commands of GitHub's runner."""
     if len(text) > limit:
         text = text[:limit] + "..."
     if not text.isprintable():
         text = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return text.replace("<{%", "<{\\%")
+    return text.replace("<{%", "<{\\%").replace("##[", "##\\[")
 
 
 def cut_name(name: str) -> str:

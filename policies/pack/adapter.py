@@ -16,9 +16,10 @@ from pulumi_policy import (
     StackValidationPolicy,
 )
 
-from ..model import Opaque, Resource, Rule
+from ..model import Level, Opaque, Resource, Rule
 from ..rules import RULES
 from ..runner.config import Setting, option_schemas, unknown_options
+from ..runner.evidence import Predicted
 from ..runner.isolation import isolated, once
 from ..runner.messages import describe_all
 from ..runner.result import Result
@@ -35,11 +36,13 @@ def all_policies() -> list[Policy]:
 
 
 def policies(*, gated: bool) -> list[Policy]:
-    return [_ResourcePolicy(rule, gated) if rule.scope == "resource" else _StackPolicy(rule, gated) for rule in RULES]
+    # Only the gate tells a policy its level. Without that, a cause that `read-back` left out might have blocked.
+    predicted: Predicted | None = {} if gated else None
+    return [(_ResourcePolicy if rule.scope == "resource" else _StackPolicy)(rule, gated, predicted) for rule in RULES]
 
 
 class _ResourcePolicy(ResourceValidationPolicy):
-    def __init__(self, rule: Rule, gated: bool) -> None:
+    def __init__(self, rule: Rule, gated: bool, predicted: Predicted | None) -> None:
         Policy.__init__(
             self,
             name=rule.name,
@@ -53,8 +56,13 @@ class _ResourcePolicy(ResourceValidationPolicy):
         )
         self.rule = rule
         self._gated = gated
+        self._predicted = predicted
         # The SDK applies the real level itself, and does not tell a policy what it is.
         self._setting = Setting(rule, "mandatory", {})
+
+    def use_level(self, level: Level) -> None:
+        if level != self._setting.level:
+            self._setting = replace(self._setting, level=level)
 
     def has_validation(self) -> bool:
         return True
@@ -67,14 +75,13 @@ class _ResourcePolicy(ResourceValidationPolicy):
         with isolated(self.name, args.name, warn):
             setting = self._configured(args.get_config())
             if args.resource_type in self.rule.types:
-                results += run_rules([to_resource(args)], [setting], warn)
+                results += run_rules([to_resource(args)], [setting], warn, self._predicted)
         self._report(results, report_violation)
 
     def remediate(self, args: ResourceValidationArgs) -> Any:
         if args.resource_type in self.rule.types:
             with isolated(self.name, args.name, warn):
-                if self._setting.level != "remediate":  # the SDK calls this at no other level
-                    self._setting = replace(self._setting, level="remediate")
+                self.use_level("remediate")  # the SDK calls this at no other level
                 resource = to_resource(args)
                 mended = remediate(resource, [self._configured(args.get_config())], warn)
                 if mended is not resource:
@@ -85,12 +92,13 @@ class _ResourcePolicy(ResourceValidationPolicy):
 
     def _configured(self, options: Mapping[str, Any]) -> Setting:
         """The SDK hands over the same options with every resource, so they are read only once."""
-        if options != self._setting.options:
-            self._setting = replace(self._setting, options=options)
+        setting = self._setting
+        if options != setting.options:
+            setting = self._setting = replace(setting, options=options)
             # Pulumi accepts these silently, and a config schema cannot forbid them.
             for problem in unknown_options(self.name, option_schemas(self.rule), options):
                 warn(f"In the config of ecs-diff-guard, {problem}. That key is ignored.")
-        return self._setting
+        return setting
 
     def _report(self, results: list[Result], report: Report) -> None:
         may_block = pulumi.runtime.is_dry_run() or self._setting.options.get("blockDuringUpdate", True)
@@ -111,8 +119,8 @@ class _StackPolicy(_ResourcePolicy, StackValidationPolicy):
     It cannot borrow them from the other policies, which may all be disabled.
     """
 
-    def __init__(self, rule: Rule, gated: bool) -> None:
-        super().__init__(rule, gated)
+    def __init__(self, rule: Rule, gated: bool, predicted: Predicted | None) -> None:
+        super().__init__(rule, gated, predicted)
         self._sent: dict[str, Resource] = {}
 
     def validate(self, args: Any, report_violation: Any) -> None:
@@ -122,7 +130,7 @@ class _StackPolicy(_ResourcePolicy, StackValidationPolicy):
             if self.rule.scope == "deployed" and pulumi.runtime.is_dry_run():  # outputs may be planned, not stored
                 return
             if isinstance(args, StackValidationArgs):
-                results += run_rules(self._stack(args), [setting], warn)
+                results += run_rules(self._stack(args), [setting], warn, self._predicted)
             elif args.resource_type in self.rule.types | self.rule.reads:
                 self._sent[args.urn] = to_resource(args)
         self._report(results, report_violation)

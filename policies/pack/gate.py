@@ -44,8 +44,11 @@ def install_gate(rules: Sequence[Rule]) -> bool:
             return narrowed
 
         def _get_enforcement_level(self, policy: Any) -> Any:
-            is_shown = self.shown_to is None or policy.name in self.shown_to
-            return super()._get_enforcement_level(policy) if is_shown else EnforcementLevel.DISABLED
+            if self.shown_to is not None and policy.name not in self.shown_to:
+                return EnforcementLevel.DISABLED
+            level = super()._get_enforcement_level(policy)
+            policy.use_level(level.value)
+            return level
 
         def Analyze(self, request: Any, context: Any) -> Any:
             response = proto.AnalyzeResponse()

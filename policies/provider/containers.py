@@ -29,7 +29,6 @@ class Containers:
     violations: tuple[Violation, ...] = ()
     faulty: frozenset[Address] = frozenset()  # where a value is wrong, or a required one is missing
     dropped: tuple[DroppedKey, ...] = ()
-    pending: tuple[Address, ...] = ()  # where a value is not known yet
     repeated: Mapping[Address, None] = field(default_factory=dict)  # an ordered set
     spellings: Mapping[Address, str] = field(default_factory=dict)
     unsent: Mapping[Address, list[int]] = field(default_factory=dict)  # the indexes of the Nones in each list
@@ -63,7 +62,6 @@ def read_containers(text: str, version: Version | None, placeholders: Placeholde
         violations=found,
         faulty=frozenset(address for violation in found for address in faulty_addresses(violation)),
         dropped=tuple(dict.fromkeys(decoder.dropped)),
-        pending=tuple(decoder.pending),
         repeated=MappingProxyType(dict.fromkeys(decoder.repeated)),
         spellings=MappingProxyType(decoder.spellings),
         unsent=MappingProxyType(decoder.unsent),

@@ -43,7 +43,6 @@ class Decoder:
         self.dropped: list[DroppedKey] = []
         self.repeated: list[Address] = []
         self.unsent: dict[Address, list[int]] = {}  # for each list, the indexes of the entries that are not sent
-        self.pending: list[Address] = []
         self._placeholders = placeholders
         self._sdk_v2 = version in USES_SDK_V2
         self._drops_empty_entries = version in DROPS_EMPTY_ENTRIES
@@ -52,7 +51,6 @@ class Decoder:
 
     def value(self, shape: Shape, writes: list[Any], address: Address, *, pointer: bool = True) -> Any:
         if self._placeholders and (pending := _pending(writes, self._placeholders)):
-            self.pending.append(address)
             return pending
         expected = _PYTHON_TYPES[shape.kind]
         kept: list[Any] = []
@@ -107,8 +105,8 @@ class Decoder:
         return by_field
 
     def _array(self, item: Shape, writes: list[Any], address: Address) -> tuple[Any, ...]:
-        while [] in writes[:-1]:  # an empty list discards what came before it
-            writes = writes[writes.index([]) + 1 :]
+        if len(writes) > 1:  # an empty list discards what came before it
+            writes = writes[max((index + 1 for index, write in enumerate(writes[:-1]) if not write), default=0) :]
         by_index: list[list[Any]] = [[] for _ in writes[-1]]
         for write in writes:
             for values, value in zip(by_index, write, strict=False):

@@ -1,19 +1,43 @@
 """One `read(file)` for every kind of file that the command line takes. Each kind is one module."""
 
-from . import definitions, export, preview
-from .document import Assumptions, Document, InputError, NoEcsError, Step
-from .files import read_json
+from pathlib import Path
 
-__all__ = ["Assumptions", "Document", "InputError", "NoEcsError", "Step", "read"]
+from . import definitions, export, pasted, preview
+from .document import Assumptions, Document, InputError, NoEcsError, OtherFormatError, Step
+from .files import NotTextError, decode, name_of, read_bytes
+from .other_formats import other_format
+from .signs import text_shows_ecs
+from .source import Source, parse_source
 
-_KINDS = (export, preview, definitions)  # the first that recognises a file reads it
+__all__ = ["Assumptions", "Document", "InputError", "NoEcsError", "OtherFormatError", "Step", "read"]
+
+_KINDS = (export, preview, pasted, definitions)  # the first that recognises a file reads it
 
 
 def read(file: str, assumptions: Assumptions, *, named_by_user: bool = True) -> Document:
-    """Reads a file, or standard input for `-`. One that the user named gets the benefit of the doubt."""
-    source = read_json(file, named_by_user=named_by_user)
+    """Reads a file, or standard input for `-`. One that was only found, and shows no sign of ECS, is a `NoEcsError`."""
+    name, text = name_of(file), None
+    try:
+        text = decode(name, read_bytes(file))
+        return _read_source(parse_source(name, text, named_by_user), assumptions)
+    except RecursionError:
+        error = InputError(name, "is nested too deeply")
+    except InputError as caught:
+        error = caught
+    text = error.start if isinstance(error, NotTextError) else text
+    is_checkpoint = ".pulumi" in Path(file).parts
+    if named_by_user or text is None or is_checkpoint or text_shows_ecs(text):
+        raise error
+    raise NoEcsError(name, error.problem)
+
+
+def _read_source(source: Source, assumptions: Assumptions) -> Document:
+    if problem := other_format(source) if not pasted.recognises(source) else None:
+        raise OtherFormatError(source.name, problem)
     for kind in _KINDS:
         if kind.recognises(source):
             document: Document = kind.read(source, assumptions)
             return document
+    if source.error:
+        raise InputError(source.name, f"{source.error.problem}. Fix: {source.error.fix}")
     raise NoEcsError(source.name, "holds no task definition, list of containers or `pulumi stack export`")

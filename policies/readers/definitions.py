@@ -1,92 +1,131 @@
-"""A file that holds one task definition, or only its containers."""
+"""A file or a template that holds task definitions, their containers, one container, or a part of one of these."""
 
+import os
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 
 from ..jsontext.lines import Lines, Position
-from ..jsontext.placeholders import IN_PREVIEWS
 from ..jsontext.spans import Spans
+from ..jsontext.templates import IN_TEMPLATES
 from ..jsontext.values import Pointer
 from ..model import TASK_DEFINITION, Finding, Resource
 from ..provider.versions import NEWEST
 from .api_inputs import to_inputs
 from .document import Assumptions, Document
-from .files import Source
+from .signs import has_ecs_only_field, has_name_and_image, is_surely_a_container
+from .source import Source
 
-# Around a task definition: the AWS CLI's wrapper, and that of recorded SDK responses.
-_WRAPPERS = ("taskdefinition", "data")
+# Around task definitions: the AWS CLI's wrapper, that of recorded SDK responses, and a list's.
+_WRAPPERS = ("taskdefinition", "data", "taskdefinitions")
+_ONLY_IN_RESPONSES = ("taskdefinitionarn", "registeredat", "revision")
 
 
-class _DefinitionFile:
-    def __init__(self, file: Source, assumptions: Assumptions) -> None:
-        self._text = file.text
-        self._spans = Spans(file.text)
-        self._task_pointer, self._task, key = _find_task(file.value)
-        inputs = to_inputs(self._task)
-        if assumptions.network_mode:
-            inputs.setdefault("networkMode", assumptions.network_mode)
-        if key is None:
-            self._containers_pointer: Pointer | None = ()
-            text = file.text
-        elif isinstance(text := self._task[key], str):  # as in Pulumi's inputs
-            self._containers_pointer = None
-        else:
-            self._containers_pointer = (*self._task_pointer, key)
-            member, _ = self._spans.find(self._containers_pointer)
-            text = file.text[member.value_start : member.end]
-        self.resource = Resource(
-            type=TASK_DEFINITION,
-            name=PurePath(file.name).name,
-            urn=file.name,
-            inputs={**inputs, "containerDefinitions": text},
-            provider_version=assumptions.provider_version or NEWEST,
-            partial=key is None,
-        ).with_placeholders(IN_PREVIEWS)
+@dataclass(frozen=True)
+class _Found:
+    """Where one task definition stands in the file."""
 
-    def position_of(self, _: Resource, finding: Finding) -> Position:
+    pointer: Pointer
+    fields: dict[str, Any]  # empty if the file holds only containers
+    key: str | None = None  # of its containers
+    one_container: bool = False
+
+
+def recognises(source: Source) -> bool:
+    return not source.error and bool(_find(source))
+
+
+def read(source: Source, assumptions: Assumptions) -> Document:
+    file = _File(source, assumptions)
+    return Document(source.name, "definitions", file.tasks, position_of=file.position_of)
+
+
+def task_in_file(file: str, inputs: dict[str, Any], assumptions: Assumptions) -> Resource:
+    """Without a `family` it is not the whole task definition, so the other inputs are not given, rather than absent."""
+    if assumptions.network_mode:
+        inputs = {"networkMode": assumptions.network_mode, **inputs}
+    path = Path(os.path.abspath(file))  # noqa: PTH100 - `resolve` would follow links
+    relative = Path(os.path.relpath(path)) if path.drive == Path.cwd().drive else path
+    return Resource(
+        type=TASK_DEFINITION,
+        name=path.name,
+        urn=file,
+        inputs=inputs,
+        provider_version=assumptions.provider_version or NEWEST,
+        partial="family" not in inputs,
+        other_names=(relative.as_posix(), f"./{relative.as_posix()}", path.as_posix()),
+    )
+
+
+class _File:
+    def __init__(self, source: Source, assumptions: Assumptions) -> None:
+        self._source = source
+        self._spans = Spans(source.json_text)
+        found = _find(source)
+        urns = [source.name] if len(found) == 1 else [f"{source.name}[{index}]" for index in range(len(found))]
+        self._found = dict(zip(urns, found, strict=True))
+        self.tasks = [self._task(urn, each, assumptions) for urn, each in self._found.items()]
+
+    def _task(self, urn: str, found: _Found, assumptions: Assumptions) -> Resource:
+        inputs = {**to_inputs(found.fields), "containerDefinitions": self._containers(found)}
+        task = task_in_file(self._source.name, inputs, assumptions)
+        return replace(
+            task,
+            urn=urn,
+            other_names=task.other_names if urn == task.urn else (urn, task.urn, *task.other_names),
+            fragment=found.one_container or (task.partial and found.key is not None),
+            returned_by_ecs=any(_key_like(found.fields, name) for name in _ONLY_IN_RESPONSES),
+        ).with_placeholders(IN_TEMPLATES)
+
+    def _containers(self, found: _Found) -> str:
+        if found.key is None:
+            return f"[{self._source.json_text}]" if found.one_container else self._source.json_text
+        if isinstance(text := found.fields[found.key], str):  # as in Pulumi's inputs
+            return text
+        member, _ = self._spans.find((*found.pointer, found.key))
+        return self._source.json_text[member.value_start : member.end]
+
+    def position_of(self, task: Resource, finding: Finding) -> Position:
         """Where the finding's value stands, or the object that lacks it."""
-        if finding.input == "containerDefinitions" and self._containers_pointer is not None:
-            pointer = (*self._containers_pointer, *finding.pointer)
+        found, in_containers = self._found[task.urn], finding.input == "containerDefinitions"
+        if found.key is None:
+            pointer = finding.pointer[1:] if found.one_container else finding.pointer
         else:
-            within = () if finding.input == "containerDefinitions" else finding.pointer[1:]
-            pointer = (*self._task_pointer, _key_like(self._task, finding.input.lower()) or finding.input, *within)
+            key = _key_like(found.fields, finding.input.lower()) or finding.input
+            pointer = (*found.pointer, key, *(finding.pointer if in_containers else finding.pointer[1:]))
         return self._lines.position(self._spans.find(pointer)[0].start)
 
     @cached_property
     def _lines(self) -> Lines:
-        return Lines(self._text)
+        return Lines(self._source.text)
 
 
-def recognises(source: Source) -> bool:
+def _find(source: Source) -> list[_Found]:
     value = source.value
-    if _find_task(value)[2] is not None:
-        return True
+    if tasks := _find_tasks(value, ()):
+        return tasks
     if isinstance(value, list):
-        return source.named_by_user or any(map(_is_container, value))
-    return source.named_by_user and (_is_container(value) or (isinstance(value, str) and value.startswith(("[", "{"))))
+        is_list = source.named_by_user or any(map(is_surely_a_container, value))
+        return [_Found((), {})] if is_list else []
+    if source.named_by_user:
+        is_container = has_name_and_image(value) or has_ecs_only_field(value)
+    else:  # a dev container has a name and an image too
+        is_container = has_name_and_image(value) and has_ecs_only_field(value)
+    return [_Found((), {}, one_container=True)] if is_container else []
 
 
-def read(source: Source, assumptions: Assumptions) -> Document:
-    file = _DefinitionFile(source, assumptions)
-    return Document(source.name, "definitions", [file.resource], position_of=file.position_of)
-
-
-def _find_task(value: Any) -> tuple[Pointer, dict[str, Any], str | None]:
-    """The task definition's pointer, its fields, and the key of its containers."""
-    pointer: Pointer = ()
-    while isinstance(value, dict):
-        if key := _key_like(value, "containerdefinitions"):
-            return pointer, value, key
-        wrapper = next(filter(None, (_key_like(value, name) for name in _WRAPPERS)), None)
-        if not wrapper:
-            break
-        pointer, value = (*pointer, wrapper), value[wrapper]
-    return (), {}, None
-
-
-def _is_container(value: Any) -> bool:
-    return isinstance(value, dict) and bool(_key_like(value, "image") and _key_like(value, "name"))
+def _find_tasks(value: Any, pointer: Pointer) -> list[_Found]:
+    if isinstance(value, list):
+        # With an image it is a container, which the provider accepts whatever its other keys.
+        entries = [] if any(map(has_name_and_image, value)) else enumerate(value)
+        return [found for index, entry in entries for found in _find_tasks(entry, (*pointer, index))]
+    if not isinstance(value, dict):
+        return []
+    if key := _key_like(value, "containerdefinitions"):
+        return [_Found(pointer, value, key)]
+    wrapper = next(filter(None, (_key_like(value, name) for name in _WRAPPERS)), None)
+    return _find_tasks(value[wrapper], (*pointer, wrapper)) if wrapper else []
 
 
 def _key_like(fields: dict[str, Any], lower_case: str) -> str | None:

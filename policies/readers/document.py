@@ -23,6 +23,10 @@ class NoEcsError(InputError):
     """A file has nothing to do with ECS."""
 
 
+class OtherFormatError(InputError):
+    """A file is sound, but of a kind that this product does not read."""
+
+
 @dataclass(frozen=True)
 class Assumptions:
     """What the user says that a file may not."""
@@ -51,7 +55,7 @@ class Step:
 @dataclass(frozen=True)
 class Document:
     name: str
-    kind: Literal["definitions", "export", "preview"]
+    kind: Literal["definitions", "change", "export", "preview"]  # a "change" is the old and the new text of one task
     resources: Sequence[Resource]
     steps: Sequence[Step] = ()  # of a preview
     changing: frozenset[str] = frozenset()  # the URNs, of any type, that a preview creates, updates or replaces

@@ -1,19 +1,20 @@
-"""The output of `pulumi stack export`."""
+"""The output of `pulumi stack export`, and a self-managed backend's checkpoint."""
+
+from typing import Any
 
 from ..rules import TYPES
 from .document import Assumptions, Document
-from .files import Source
+from .source import Source
 from .states import StateReader, type_in, well_formed
 
 
 def recognises(source: Source) -> bool:
-    deployment = source.value.get("deployment") if isinstance(source.value, dict) else None
-    return isinstance(deployment, dict) and ("version" in source.value or "resources" in deployment)
+    return _deployment(source.value) is not None
 
 
 def read(source: Source, assumptions: Assumptions) -> Document:
     with well_formed(source, "pulumi stack export"):
-        states = source.value["deployment"].get("resources") or []
+        states = _deployment(source.value).get("resources") or []
         reader = StateReader(states, assumptions.provider_version)
         resources = [
             reader.resource(state)
@@ -21,3 +22,13 @@ def read(source: Source, assumptions: Assumptions) -> Document:
             if type_in(state["urn"]) in TYPES and not state.get("delete") and not state.get("external")
         ]
     return Document(source.name, "export", resources)
+
+
+def _deployment(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return None
+    deployment, checkpoint = value.get("deployment"), value.get("checkpoint")
+    if isinstance(checkpoint, dict) and "stack" in checkpoint:
+        return checkpoint.get("latest") or {}  # a stack that was never updated has none
+    is_export = isinstance(deployment, dict) and ("version" in value or "resources" in deployment)
+    return deployment if is_export else None

@@ -1,60 +1,61 @@
-"""Finds the files that the user named, and reads them as JSON."""
+"""Reads the bytes of a file, as far as the limit, and makes them text."""
 
+import gzip
+import io
 import json
-import os
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
-from fnmatch import fnmatch
+import zlib
 from pathlib import Path
-from typing import Any
+from typing import IO
 
 from ..jsontext.lines import Lines
-from ..jsontext.syntax import UnreadableError, parse_json
 from .document import InputError
 
 MAX_FILE_BYTES = 256 * 1024 * 1024
-_SKIPPED_FOLDERS = {"node_modules", "venv", "__pycache__"}
+_CHUNK_BYTES = 1024 * 1024  # one `read` of the whole limit would reserve all of it
+_GZIP = b"\x1f\x8b"
 
 
-@dataclass(frozen=True)
-class Source:
-    name: str
-    text: str
-    value: Any
-    named_by_user: bool
+class NotTextError(InputError):
+    def __init__(self, file: str, problem: str, start: bytes) -> None:
+        super().__init__(file, problem)
+        self.start = start.replace(b"\0", b"").decode("latin-1")  # enough to look for signs of ECS in
 
 
-def json_files_in(folder: str) -> Iterator[str]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if name not in _SKIPPED_FOLDERS and not name.startswith("."))
-        for name in sorted(names):
-            # TypeScript's configs sit beside many Pulumi programs, and may hold comments.
-            if name.lower().endswith(".json") and not fnmatch(name, "[tj]sconfig*"):
-                yield str(Path(parent, name))
+def name_of(file: str) -> str:
+    return "<stdin>" if file == "-" else file
 
 
-def read_json(argument: str, *, named_by_user: bool = True, if_empty: str | None = None) -> Source:
-    name = "<stdin>" if argument == "-" else argument
-    text = _read_text(argument, name)
+def read_bytes(file: str) -> bytes:
+    """`-` is standard input."""
     try:
-        return Source(name, text, parse_json(if_empty if if_empty and not text.strip() else text), named_by_user)
-    except UnreadableError as error:
-        raise InputError(name, f"{error.problem}. Fix: {error.fix}") from None
-
-
-def _read_text(argument: str, name: str) -> str:
+        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
+            data = _up_to_limit(stream, name_of(file), "is larger than 256 MiB")
+    except (OSError, ValueError, AttributeError) as error:  # a closed standard input gives the last two
+        reason = error.strerror if isinstance(error, OSError) else "it is closed, or was already read"
+        raise InputError(name_of(file), f"cannot be read: {reason}") from None
+    if not data.startswith(_GZIP):
+        return data
     try:
-        with sys.stdin.buffer if argument == "-" else Path(argument).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        reason = error.strerror if isinstance(error, OSError) else "it was already read"
-        raise InputError(name, f"cannot be read: {reason}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(name, "is larger than 256 MiB")
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as unpacked:
+            return _up_to_limit(unpacked, name_of(file), "unpacks to more than 256 MiB")
+    except (OSError, EOFError, zlib.error):
+        raise NotTextError(name_of(file), "is a gzip file that is damaged or cut short", b"") from None
+
+
+def decode(name: str, data: bytes) -> str:
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(error.encoding, "replace")
-        line = Lines(before).position(len(before)).line
-        raise InputError(name, f"is not UTF-8 or UTF-16 text, at line {line}. Fix: save it as UTF-8") from None
+        problem = f"is not UTF-8 or UTF-16 text, at line {Lines(before).position(len(before)).line}"
+        raise NotTextError(name, f"{problem}. Fix: save it as UTF-8", data[:_CHUNK_BYTES]) from None
+
+
+def _up_to_limit(stream: IO[bytes] | gzip.GzipFile, name: str, problem: str) -> bytes:
+    data = io.BytesIO()
+    while chunk := stream.read(_CHUNK_BYTES):
+        data.write(chunk)
+        if data.tell() > MAX_FILE_BYTES:
+            raise NotTextError(name, problem, bytes(data.getbuffer()[:_CHUNK_BYTES]))
+    return data.getvalue()

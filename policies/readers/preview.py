@@ -11,7 +11,7 @@ from ..model.addresses import parse_path
 from ..model.values import from_pulumi
 from ..rules import TYPES
 from .document import Assumptions, Document, Step
-from .files import Source
+from .source import Source
 from .states import StateReader, type_in, well_formed
 
 _REPLACING = {"replace", "create-replacement", "import-replacement"}
@@ -22,6 +22,8 @@ _NOT_INPUTS = {"replaceWith": "replaceWith", "replacementTrigger": "replacementT
 def recognises(source: Source) -> bool:
     value = source.value
     if not isinstance(value, dict):
+        return False
+    if not (source.named_by_user or "urn:pulumi:" in source.text):  # other tools have steps and diagnostics too
         return False
     steps = value.get("steps")
     if isinstance(steps, list) and all(isinstance(step, dict) and "op" in step and "urn" in step for step in steps):

@@ -10,7 +10,9 @@ from ..model.values import from_pulumi
 from ..provider.versions import NEWEST, Version, provider_version
 from ..rulekit.clock import times_in
 from .document import InputError
-from .files import Source
+from .source import Source
+
+_MAX_URN = 4096
 
 
 class StateReader:
@@ -27,6 +29,8 @@ class StateReader:
         }
 
     def resource(self, state: dict[str, Any]) -> Resource:
+        if len(state["urn"]) > _MAX_URN:
+            raise ValueError("every finding would repeat it")
         provider = (state.get("provider") or "").rpartition("::")[0]  # a reference is the URN and an id
         settings = self._providers.get(provider, self._default_provider)
         return Resource(

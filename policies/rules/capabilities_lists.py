@@ -1,11 +1,12 @@
 """Flags Linux `capabilities` that lack the `add` list or the `drop` list.
 
-Since 2024, ECS adds `"add": []` to the usual `"drop": ["ALL"]`; the reverse is inferred. The provider forgives an empty
-list on the container itself, but not a nested one. pulumi-aws 6.48.0 to 6.49.1 do forgive it, and the policy is silent
-there.
+Since 2024, ECS adds `"add": []` to the usual `"drop": ["ALL"]`; the reverse is inferred, so a missing `drop` is
+advisory at every level. The provider forgives an empty list on the container itself, but not a nested one. pulumi-aws
+6.48.0 to 6.49.1 do forgive it, and the policy is silent there.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..model import Context, Finding, Resource, Rule
 from ..provider.versions import FORGIVES_NESTED_EMPTIES
@@ -29,14 +30,21 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
                 explains=[capabilities],
             )
         elif missing:
-            name = missing[0]
-            yield capabilities[name].finding(
+            name, inferred = missing[0], missing == ["drop"]
+            consequence = f"ECS stores an empty one, {REPLACES}"
+            if inferred:
+                consequence = (
+                    "ECS may store an empty one, as it does for `add`; that is inferred. "
+                    "If it does, every `pulumi up` replaces this task definition"
+                )
+            finding = capabilities[name].finding(
                 f"{capabilities} has no `{name}` list",
-                f"ECS stores an empty one, {REPLACES}",
+                consequence,
                 f'add `"{name}": []`',
-                capabilities[name].set([], safe=True),
+                capabilities[name].set([], safe=not inferred),
                 explains=[capabilities[name]],
             )
+            yield replace(finding, inferred=inferred)
 
 
 RULE = Rule(
@@ -49,7 +57,7 @@ RULE = Rule(
     why=__doc__,
     check=check,
     fix="Give `capabilities` both lists, or remove it if it is empty.",
-    remediates="Adds the empty list when the other is present. Reports differ on what ECS stores for `{}`.",
+    remediates="Adds the empty `add` list. What ECS stores for `{}`, or without `drop`, is not known well enough.",
     evidence=(
         "braintrustdata/terraform-aws-braintrust-data-plane#335",
         "cds-snc/forms-terraform#709",

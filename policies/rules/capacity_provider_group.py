@@ -54,11 +54,11 @@ def _provider_ignores_tag(group: Resource) -> bool:
     with suppress(TypeError, ValueError):
         setting = json.loads(setting)  # a provider's settings may arrive as JSON text
     ignored = Node(setting, ("ignoreTags",), {})
-    lists = [ignored["keys"], ignored["keyPrefixes"]]
+    lists = [ignored["keys"], ignored["keyPrefixes"], ignored["key_prefixes"]]  # a Python dict keeps its spelling
     if not all(node.absent or node.known for each in lists for node in (each, *each)):
         return True  # it may
-    keys, prefixes = ([entry.text or "" for entry in each] for each in lists)
-    return _TAG in keys or any(prefix and _TAG.startswith(prefix) for prefix in prefixes)
+    keys, prefixes, more = ([entry.text or "" for entry in each] for each in lists)
+    return _TAG in keys or any(prefix and _TAG.startswith(prefix) for prefix in (*prefixes, *more))
 
 
 @lru_cache(maxsize=1)

@@ -9,13 +9,16 @@ wrong types are reported, since those cannot have been deployed.
 from collections.abc import Iterator
 
 from ..ecs.schema import Violation
-from ..ecs.shapes import shape_at
+from ..ecs.shapes import Address, shape_at
 from ..model import Context, Finding, Opaque, Resource, Rule, listed
+from ..model.text import cut_name
 from ..provider.containers import faulty_addresses, proper_case
+from ..provider.decode import DroppedKey
 from ..provider.versions import USES_SDK_V2
 from ..rulekit.awsx import upgrade_to
 from ..rulekit.phrases import API_REFERENCE
 from ..rulekit.samples import example, sample_task
+from ..rulekit.stray_keys import misspelt_required_fields
 
 _PROVIDER_REFUSES = "The provider cannot read this, so the deployment fails"
 _UP_FAILS = "The task definition cannot be registered, so `pulumi up` fails"
@@ -49,11 +52,16 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
         yield task.containers.finding(f"{text} {error.problem}", "It cannot be deployed as it is", error.fix)
     # Under `ignoreChanges` this may be the deployed text. It cannot be, if the provider is unable to decode it.
     may_be_deployed = task.ignores("containerDefinitions")
+    misspelt = misspelt_required_fields(task)
     for violation in task.decoded.violations:
         if violation.keyword == "type":
             yield _wrong_type(task, violation)
-        elif faulty_addresses(violation) and not may_be_deployed:
-            yield _missing(task, violation) if violation.keyword == "required" else _impossible(task, violation)
+        elif may_be_deployed or not faulty_addresses(violation):
+            continue
+        elif violation.keyword != "required":
+            yield _impossible(task, violation)
+        elif len(violation.address) > 1 or not task.is_fragment(task.at(violation.address)):
+            yield _missing(task, violation, misspelt)
 
 
 def _wrong_type(task: Resource, violation: Violation) -> Finding:
@@ -69,11 +77,16 @@ def _wrong_type(task: Resource, violation: Violation) -> Finding:
     return node.finding(f"{node} is {_FOUND[found]}, but must be {expected}", _PROVIDER_REFUSES, fix)
 
 
-def _missing(task: Resource, violation: Violation) -> Finding:
+def _missing(task: Resource, violation: Violation, misspelt: dict[Address, DroppedKey]) -> Finding:
     addresses = faulty_addresses(violation)
     names = [str(address[-1]) for address in addresses]
     problem = f"{task.at(violation.address)} has no {listed(names, 'or')}"
-    return task.at(addresses[0]).finding(problem, _UP_FAILS, f"set {listed(names)}")
+    fix = f"set {listed(names)}"
+    if stray := [misspelt[address].key for address in addresses if address in misspelt]:
+        fix += f", in place of {listed(map(cut_name, stray))}, which the provider drops"
+    if stray == ["value"]:
+        fix += ". A plain value belongs in `environment`"
+    return task.at(addresses[0]).finding(problem, _UP_FAILS, fix)
 
 
 def _impossible(task: Resource, violation: Violation) -> Finding:

@@ -12,6 +12,8 @@ from ..model import Context, Finding, Node, Opaque, Resource, Rule
 from ..rulekit.phrases import REPLACES
 from ..rulekit.samples import example, sample_task
 
+WINNER_UNKNOWN = "; which one wins is not known"
+
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
     for container in task.containers:
@@ -36,7 +38,7 @@ def _repeats(entries: list[Node], has_unknown_name: bool) -> Iterator[Finding]:
     awaits_values = remediable and (has_unknown_name or not identical)
     for entry in valued[1:]:
         problem = f"{entry} repeats the name of entry {valued[0].address[-1]}"
-        fix = "keep only the entry that you mean; which one wins is not known"
+        fix = f"keep only the entry that you mean{WINNER_UNKNOWN}"
         if identical:
             problem, fix = f"{problem}, with the same value", "remove the repeat"
         edits = entry.remove(safe=remediable and not awaits_values) if may_be_identical else []

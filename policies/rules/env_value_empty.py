@@ -1,7 +1,8 @@
 """Flags an environment variable whose value is the empty string.
 
 One report, with a reproduction, shows ECS dropping a variable whose value is `""`. Others show it kept, and use `""` as
-the cure for null.
+the cure for null. Two recorded responses, from 2024 and 2025, keep it too. The policy is silent on a file that ECS
+returned.
 """
 
 from collections.abc import Iterator
@@ -11,12 +12,14 @@ from ..rulekit.samples import example, sample_task
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
+    if task.returned_by_ecs:  # so ECS kept it
+        return
     for container in task.containers:
         for entry in container["environment"]:
             if entry["value"].text == "" and entry["name"].given:
                 yield entry["value"].finding(
                     f"{entry} is an empty string",
-                    "Reports disagree on whether ECS drops the entry. If it does, every `pulumi up` replaces this "
+                    "ECS probably keeps it, but one report shows it dropped. If it is, every `pulumi up` replaces this "
                     "task definition",
                     "if you see that diff, leave the entry out",
                     explains=[entry],

@@ -14,7 +14,7 @@ from ..rulekit.samples import example, sample_task
 def check(task: Resource, _: Context) -> Iterator[Finding]:
     for container in task.containers:
         user = container["user"]
-        if container["firelensConfiguration"].known and user.absent:
+        if container["firelensConfiguration"].known and user.absent and not task.is_fragment(container):
             yield user.finding(
                 "this FireLens router has no `user`",
                 f'ECS stores `"user": "0"`, {REPLACES}',

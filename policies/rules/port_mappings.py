@@ -1,15 +1,18 @@
 """Flags a host-mode port mapping without a `hostPort`, and a protocol other than `tcp` or `udp`.
 
 In `host` mode ECS copies `containerPort` to a missing `hostPort`, which the provider forgives under `awsvpc` only. ECS
-was once seen to store the protocol `http` as `tcp`. That it rewrites `TCP` and a `hostPort` of 0 is inferred.
+was once seen to store the protocol `http` as `tcp`. That it rewrites `TCP` and a `hostPort` of 0 is inferred, so those
+findings are advisory at every level.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..model import Context, Finding, Node, Resource, Rule
 from ..rulekit.samples import example, sample_task
 
 _PROTOCOLS = ("tcp", "udp")
+_INFERRED = " (inferred)"
 _LIKELY_REPLACES = "so every `pulumi up` is likely to replace this task definition"
 
 
@@ -19,13 +22,15 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
         for mapping in container["portMappings"]:
             port, host_port = mapping["containerPort"].number, mapping["hostPort"]
             if host_mode and port and (host_port.absent or host_port.number == 0):
-                yield host_port.finding(
+                inferred = not host_port.absent
+                finding = host_port.finding(
                     f"{mapping} has no fixed `hostPort`, and the network mode is `host`",
-                    f"ECS stores the container's port there, {_LIKELY_REPLACES}",
+                    f"ECS stores the container's port there{_INFERRED if inferred else ''}, {_LIKELY_REPLACES}",
                     f'set `"hostPort": {port}`',
                     host_port.set(port, safe=False),
                     explains=[host_port],
                 )
+                yield replace(finding, inferred=inferred)
             yield from _protocol(mapping["protocol"])
 
 
@@ -37,9 +42,9 @@ def _protocol(protocol: Node) -> Iterator[Finding]:
         problem, fix, edits = "is not in lower case", f"write `{word}`", protocol.set(word, safe=False)
     else:
         problem, fix, edits = "is neither `tcp` nor `udp`", "write one of those; HTTP and gRPC go in `appProtocol`", []
-    yield protocol.finding(
-        f"{protocol} {problem}", f"ECS rewrites it, {_LIKELY_REPLACES}", fix, edits, explains=[protocol]
-    )
+    inferred = protocol.text != "http"  # the one word that a report shows
+    consequence = f"ECS rewrites it{_INFERRED if inferred else ''}, {_LIKELY_REPLACES}"
+    yield replace(protocol.finding(f"{protocol} {problem}", consequence, fix, edits, [protocol]), inferred=inferred)
 
 
 RULE = Rule(

@@ -8,7 +8,6 @@ nothing, and is not reported.
 
 from collections.abc import Iterator
 
-from ..ecs.shapes import shape_at
 from ..model import Context, Finding, Resource, Rule, listed
 from ..model.text import did_you_mean
 from ..provider.containers import faulty_addresses
@@ -17,9 +16,9 @@ from ..provider.versions import KNOWS_FIELD, NEVER
 from ..rulekit.awsx import upgrade_to
 from ..rulekit.phrases import API_REFERENCE
 from ..rulekit.samples import example, sample_task
+from ..rulekit.stray_keys import MAX_SUGGESTIONS, meant_field, misspelt_required_fields
 
 _IGNORED = "The provider drops it silently, so it has no effect"
-_MAX_SUGGESTIONS = 100  # difflib is slow, and a message lists only the first findings
 _TASK_INPUTS = frozenset(
     {
         "executionRoleArn",
@@ -31,18 +30,14 @@ _TASK_INPUTS = frozenset(
         "volumes",
     }
 )
-# Mix-ups that no likeness of spelling would explain, by the list that the entry stands in.
-_MIX_UPS = {
-    ("environment", "valuefrom"): "move the entry to `secrets`",
-    ("environment", "key"): "did you mean `name`?",
-    ("secrets", "value"): "did you mean `valueFrom`? A plain value belongs in `environment`",
-}
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
     decoded = task.decoded
+    reported_elsewhere = set(misspelt_required_fields(task).values())
     for count, dropped in enumerate(decoded.dropped):
-        yield _dropped_key(task, dropped, suggest=count < _MAX_SUGGESTIONS)
+        if dropped not in reported_elsewhere and not _stands_for_a_value(task, dropped):
+            yield _dropped_key(task, dropped, suggest=count < MAX_SUGGESTIONS)
     for address in decoded.repeated:
         if not decoded.passes_repeated_key(address[:-1]):
             node = task.at(address)
@@ -60,6 +55,12 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
                 "The provider sends it as it is, and ECS refuses it unless it is a new one",
                 did_you_mean(violation.found, violation.expected) or f"write {listed(violation.expected, 'or')}",
             )
+
+
+def _stands_for_a_value(task: Resource, dropped: DroppedKey) -> bool:
+    """In a variable without a value, `env-value-missing` says what to do with the key."""
+    entry = task.at(dropped.parent)
+    return dropped.parent[1:-1] == ("environment",) and entry["value"].absent and entry["name"].given
 
 
 def _dropped_key(task: Resource, dropped: DroppedKey, *, suggest: bool) -> Finding:
@@ -80,8 +81,10 @@ def _dropped_key(task: Resource, dropped: DroppedKey, *, suggest: bool) -> Findi
 def _suggestion(dropped: DroppedKey) -> str | None:
     if len(dropped.parent) == 1 and dropped.key in _TASK_INPUTS:
         return f"`{dropped.key}` is an input of the task definition, not of a container; set it there"
-    mix_up = _MIX_UPS.get((str(dropped.parent[1]), dropped.key.lower())) if len(dropped.parent) == 3 else None
-    return mix_up or did_you_mean(dropped.key, shape_at(dropped.parent).fields)
+    if dropped.parent[1:-1] == ("environment",) and dropped.key.lower() == "valuefrom":
+        return "remove it, or move the entry to `secrets`"
+    meant = meant_field(dropped)
+    return f"did you mean `{meant}`?" if meant else None
 
 
 RULE = Rule(

@@ -1,7 +1,9 @@
 """A policy config, resolved as the engine resolves it."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Any, get_args
 
@@ -9,6 +11,7 @@ from ..model import Level, Rule, format_path, listed, printable
 from ..model.text import did_you_mean
 from ..rules import RULES
 from . import exemptions
+from .exemptions import Exemption, Exemptions
 
 _BLOCK_DURING_UPDATE = {
     "description": "If false, a finding blocks only in a preview, and is advisory during the update.",
@@ -22,6 +25,10 @@ class Setting:
     rule: Rule
     level: Level
     options: Mapping[str, Any]
+
+    @cached_property
+    def exemptions(self) -> Exemptions:
+        return Exemptions(Exemption.read(self.rule.name, entry) for entry in self.options.get("exempt") or ())
 
 
 class ConfigError(ValueError):
@@ -43,6 +50,8 @@ def parse_config(config: object) -> tuple[Setting, ...]:
         options = _entry(config, name)
         if options.pop("enforcementLevel", "advisory") not in get_args(Level):
             raise ConfigError(f"the level of {name} must be {listed(get_args(Level), 'or')}")
+        if name == "all" and options:
+            raise ConfigError(f"Pulumi ignores {listed(options)} under `all`. Give it to each policy that needs it")
         schemas = option_schemas(rules[name]) if name in rules else {}
         for problem in chain(unknown_options(name, schemas, options), _invalid_options(name, schemas, options)):
             raise ConfigError(problem)
@@ -70,8 +79,13 @@ def _invalid_options(policy: str, schemas: Mapping[str, Any], options: Mapping[s
         from jsonschema import Draft202012Validator, FormatChecker  # late, as most runs have no options
 
         for error in Draft202012Validator(schemas[option], format_checker=FormatChecker()).iter_errors(value):
-            problem = {"pattern": "is blank", "format": "is not a date as YYYY-MM-DD"}.get(str(error.validator))
+            problem = {"pattern": "is blank", "format": _not_a_day(error.instance)}.get(str(error.validator))
             yield f"{policy}: {format_path((option, *error.absolute_path))}: {problem or printable(error.message, 200)}"
+
+
+def _not_a_day(text: object) -> str:
+    has_the_form = re.fullmatch(r"\d{4}-\d\d-\d\d", str(text))
+    return f"{text} is not a day of the calendar" if has_the_form else "is not a date as YYYY-MM-DD"
 
 
 def _hint(written: str, names: Iterable[str]) -> str:

@@ -1,29 +1,36 @@
 """The `exempt` option, which every policy takes."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timezone
-from fnmatch import fnmatchcase
+from fnmatch import translate
+from functools import cached_property
 from typing import Any
 
-from ..model import Resource, printable
+from ..model import Finding, Resource, printable
+from ..model.addresses import container_and_path
 
 NOTICE_DAYS = 14
 
 # Pulumi checks a config against this before the pack sees it, and so does `parse_config`.
 SCHEMA: dict[str, Any] = {
-    "description": "Resources that this policy neither reports nor remediates.",
+    "description": "Resources or findings that this policy neither reports nor remediates.",
     "type": "array",
     "items": {
         "type": "object",
         "required": ["resource", "reason"],
         "properties": {
             "resource": {"description": "A glob, for the resource's name or URN.", "type": "string", "minLength": 1},
+            "container": {"description": "Only the findings in the container of this name.", "type": "string"},
+            "path": {"description": "Only the findings at this path, such as environment[FLAG].", "type": "string"},
             "reason": {"description": "Why it is exempt.", "type": "string", "pattern": "\\S"},
             "expires": {"description": "The last day, as YYYY-MM-DD in UTC.", "type": "string", "format": "date"},
         },
     },
 }
+_WILDCARD = re.compile(r"[*?\[]")
+_INDEX = re.compile(r"\[(?=\w\])")  # `api[0]` is a name: as a set, one character would be pointless
 
 
 def today() -> date:
@@ -31,31 +38,82 @@ def today() -> date:
     return datetime.now(timezone.utc).date()
 
 
-@dataclass(frozen=True)
+def parse_day(text: object) -> date | None:
+    """Only YYYY-MM-DD, although newer Pythons take other forms too."""
+    try:
+        return date.fromisoformat(str(text)) if re.fullmatch(r"\d{4}-\d\d-\d\d", str(text)) else None
+    except ValueError:
+        return None
+
+
+def place_of(finding: Finding) -> tuple[str | None, str]:
+    """The `container` and `path` that an exemption needs. The path is by name, so it survives a reordering."""
+    return finding.container, container_and_path(finding.place)[1]
+
+
+@dataclass(frozen=True, eq=False)
 class Exemption:
-    glob: str
-    last_day: date
+    policy: str
+    resource: str
+    reason: str
+    last_day: date = date.max
+    container: str | None = None
+    path: str | None = None
+
+    @staticmethod
+    def read(policy: str, entry: Mapping[str, Any]) -> "Exemption":
+        # Pulumi lets the year 0000 through. A day that does not exist has passed.
+        last_day = parse_day(entry["expires"]) or date.min if "expires" in entry else date.max
+        return Exemption(
+            policy, entry["resource"], entry["reason"], last_day, entry.get("container"), entry.get("path")
+        )
 
     @property
     def days_left(self) -> int:
         return (self.last_day - today()).days
 
-    def notice(self, policy: str) -> str:
-        subject = f"The exemption of `{printable(self.glob, 200)}` from {policy}"
+    @property
+    def is_narrow(self) -> bool:
+        return self.container is not None or self.path is not None
+
+    def covers(self, container: str | None, path: str) -> bool:
+        """A path covers what lies below it too."""
+        if self.container not in (None, container):
+            return False
+        return self.path in (None, path) or bool(self.path and path.startswith((f"{self.path}.", f"{self.path}[")))
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        """Brackets are a set of characters, or are meant as they stand."""
+        readings = dict.fromkeys([_INDEX.sub("[[]", self.resource), self.resource.replace("[", "[[]")])
+        return re.compile("|".join(map(translate, readings)))
+
+    def __str__(self) -> str:
+        parts = {"container": self.container, "path": self.path}
+        narrowed = ", ".join(f"{name} `{printable(value)}`" for name, value in parts.items() if value is not None)
+        return f"`{printable(self.resource, 200)}`{f' ({narrowed})' if narrowed else ''} from {self.policy}"
+
+    def notice(self) -> str:
         if self.days_left < 0:
-            return f"{subject} ended on {self.last_day}."
-        return f"{subject} expires: its last day is {self.last_day}. Mend the finding, or extend it."
+            return f"The exemption of {self} ended on {self.last_day}."
+        return f"The exemption of {self} expires: its last day is {self.last_day}. Mend the finding, or extend it."
 
 
-def exemption_of(resource: Resource, options: Mapping[str, Any]) -> Exemption | None:
-    """Of those that match, the one that lasts longest. It may have ended."""
-    matching = [
-        Exemption(entry["resource"], date.fromisoformat(entry["expires"]) if "expires" in entry else date.max)
-        for entry in options.get("exempt") or ()
-        if _matches(resource.name, entry["resource"]) or _matches(resource.urn, entry["resource"])
-    ]
-    return max(matching, key=lambda exemption: exemption.last_day, default=None)
+class Exemptions:
+    """Those of one policy. A baseline holds thousands, so the ones without a wildcard are looked up, not tried."""
 
+    def __init__(self, exemptions: Iterable[Exemption]) -> None:
+        self.all = list(exemptions)
+        self._globs = [each for each in self.all if _WILDCARD.search(each.resource)]
+        self._by_text: dict[str, list[Exemption]] = {}
+        for each in self.all:
+            self._by_text.setdefault(each.resource, []).append(each)
 
-def _matches(name: str, glob: str) -> bool:
-    return name == glob or fnmatchcase(name, glob)  # a pasted name may hold `[`
+    def matching(self, resource: Resource) -> list[Exemption]:
+        """The one that lasts longest comes first. They may have ended."""
+        if not self.all:
+            return []
+        names = (resource.name, resource.urn, *resource.other_names)
+        found = [each for name in names for each in self._by_text.get(name, ())]
+        found += [each for each in self._globs if any(map(each.pattern.match, names))]
+        return sorted(dict.fromkeys(found), key=lambda each: each.last_day, reverse=True)

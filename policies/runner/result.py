@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..model import Finding, Level, Resource, Rule
 from .config import Setting
+from .exemptions import Exemption
 from .messages import summarise
 
 
@@ -26,6 +27,7 @@ class Result:
     setting: Setting
     resource: Resource
     findings: Sequence[Finding]
+    exempted: Sequence[tuple[Finding, Exemption]] = ()
 
     @property
     def rule(self) -> Rule:

@@ -1,5 +1,6 @@
 """Runs rules under a config. The pack, the command line and the mocks all come through here."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -7,30 +8,49 @@ from ..jsontext.splice import splice
 from ..model import Context, Edit, Finding, Resource, Stack
 from ..rulekit.awsx import in_terms_of_component
 from .config import Setting
-from .exemptions import NOTICE_DAYS, exemption_of
-from .isolation import Warn, isolated
+from .evidence import Predicted, note_predictions, without_predicted, without_refuted
+from .exemptions import NOTICE_DAYS, Exemption, place_of
+from .isolation import Warn, crash_notice, isolated
 from .result import Result
 
 
-def run_rules(resources: Sequence[Resource], settings: Sequence[Setting], warn: Warn) -> Iterator[Result]:
-    """One result for each rule that fires on a resource. Nothing that a rule does can raise from here."""
-    stack = Stack(resources)
-    enabled = [(setting, Context(setting.options, stack)) for setting in settings if setting.level != "disabled"]
+def run_rules(
+    resources: Sequence[Resource], settings: Sequence[Setting], warn: Warn, predicted: Predicted | None = None
+) -> Iterator[Result]:
+    """One result for each rule that finds something on a resource. Nothing that a rule does can raise from here.
+
+    The pack runs one rule at a time, and passes the same `predicted` to each.
+    """
+    stack, predicted = Stack(resources), {} if predicted is None else predicted
+    by_type = defaultdict(list)
+    for setting in settings:
+        for type_ in setting.rule.types if setting.level != "disabled" else ():
+            by_type[type_].append((setting, Context(setting.options, stack)))
     for resource in resources:
-        for setting, context in enabled:
-            # What the next run sends is remediated, even if the state holds the inputs as the program gave them.
-            seen = remediate(resource, settings, warn) if setting.rule.scope == "deployed" else resource
-            if findings := _run_rule(setting, seen, context, warn):
-                yield Result(setting, resource, findings)
+        for setting, context in by_type[resource.type]:
+            try:
+                if setting.rule.scope == "deployed":
+                    # What the next run sends is remediated, even if the state holds the inputs as they were given.
+                    result = _run_rule(setting, remediate(resource, settings, warn), context, warn)
+                    result = result and without_predicted(replace(result, resource=resource), predicted)
+                elif result := _run_rule(setting, resource, context, warn):
+                    result = without_refuted(result)
+                    note_predictions(result, predicted)
+            except Exception as error:
+                warn(crash_notice(setting.rule.name, resource.name, error))
+                continue
+            if result and (result.findings or result.exempted):
+                yield result
 
 
 def remediate(resource: Resource, settings: Sequence[Setting], warn: Warn) -> Resource:
     """The resource with the safe edits of every rule at the `remediate` level. The same object if there are none."""
     for setting in settings:
-        if setting.level == "remediate" and setting.rule.remediates:
-            findings = _run_rule(setting, resource, Context(setting.options), warn)
-            if edits := [edit for finding in findings if finding.is_remediable for edit in finding.edits]:
-                with isolated(setting.rule.name, resource.name, warn):
+        if setting.level == "remediate" and setting.rule.remediates and resource.type in setting.rule.types:
+            with isolated(setting.rule.name, resource.name, warn):
+                result = _run_rule(setting, resource, Context(setting.options), warn)
+                remediable = [finding for finding in result.findings if finding.is_remediable] if result else []
+                if edits := [edit for finding in remediable for edit in finding.edits]:
                     text = apply_edits(resource.inputs["containerDefinitions"], edits)
                     resource = replace(resource, inputs={**resource.inputs, "containerDefinitions": text})
     return resource
@@ -40,25 +60,38 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return splice(text, {edit.pointer: edit.value for edit in edits})
 
 
+def _run_rule(setting: Setting, resource: Resource, context: Context, warn: Warn) -> Result | None:
+    rule, exemptions = setting.rule, setting.exemptions.matching(resource)
+    if exemptions:
+        whole = next((each for each in exemptions if not each.is_narrow), None)
+        if whole and 0 <= whole.days_left <= NOTICE_DAYS:
+            warn(whole.notice())
+    findings = list(rule.check(resource, context))
+    if findings and rule.silent_when_ignored and resource.ignore_changes:
+        findings = [finding for finding in findings if not _is_ignored(finding, resource)]
+    if not findings:
+        return None
+    if not rule.always_advisory:
+        findings = in_terms_of_component(resource, findings)
+    result = Result(setting, resource, findings)
+    return _with_exemptions(result, exemptions, warn) if exemptions else result
+
+
 def _is_ignored(finding: Finding, resource: Resource) -> bool:
     if finding.input == "containerDefinitions" or not finding.pointer:  # one string, which no path can enter
         return resource.ignores(finding.input)
     return resource.ignores(*finding.pointer)
 
 
-def _run_rule(setting: Setting, resource: Resource, context: Context, warn: Warn) -> list[Finding]:
-    rule = setting.rule
-    if resource.type in rule.types:
-        with isolated(rule.name, resource.name, warn):
-            exemption = exemption_of(resource, context.options)
-            if exemption and exemption.days_left >= 0:
-                if exemption.days_left <= NOTICE_DAYS:
-                    warn(exemption.notice(rule.name))
-                return []
-            findings = list(rule.check(resource, context))
-            if rule.silent_when_ignored:
-                findings = [finding for finding in findings if not _is_ignored(finding, resource)]
-            if exemption and findings:
-                warn(exemption.notice(rule.name))
-            return findings if rule.always_advisory else in_terms_of_component(resource, findings)
-    return []
+def _with_exemptions(result: Result, exemptions: list[Exemption], warn: Warn) -> Result:
+    reported, exempted = [], []
+    for finding in result.findings:
+        place = place_of(finding)
+        exemption = next((each for each in exemptions if each.covers(*place)), None)
+        if exemption and (exemption.days_left < 0 or (exemption.is_narrow and exemption.days_left <= NOTICE_DAYS)):
+            warn(exemption.notice())
+        if exemption and exemption.days_left >= 0:
+            exempted.append((finding, exemption))
+        else:
+            reported.append(finding)
+    return replace(result, findings=reported, exempted=exempted)

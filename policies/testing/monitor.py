@@ -17,6 +17,7 @@ from ..runner.result import ReportedFinding
 from .preview import preview, settings_of
 
 _SETTLE_SECONDS = 30
+_BLOCKED = "was blocked by ecs-diff-guard"
 
 
 class PolicyMonitor(MockMonitor):
@@ -35,6 +36,7 @@ class PolicyMonitor(MockMonitor):
         self._stack: dict[str, Resource] = {}
         self._providers: dict[str, dict[str, Any]] = {}
         self._unchecked: list[str] = []
+        self._errors: list[BaseException] = []
 
     def RegisterResource(self, request: Any) -> Any:
         urn = self.make_urn(request.parent, request.type, request.name)
@@ -55,10 +57,13 @@ class PolicyMonitor(MockMonitor):
         return super().RegisterResource(request)  # type: ignore[no-untyped-call]
 
     def findings(self) -> list[ReportedFinding]:
-        """Waits until the program has registered everything. Call it from a plain test function."""
-        _settle()
+        """Waits for the whole program, and raises what any of its Outputs raised. Call it from a plain test."""
+        self._errors += _settle()
         if self._unchecked:
             raise AssertionError("\n".join(self._unchecked))
+        # A resource whose input raised was never registered, so the findings would not be all.
+        if error := next((error for error in self._errors if _BLOCKED not in str(error)), None):
+            raise error
         return preview([self._stack[urn] for urn in sorted(self._stack)], self._settings)
 
     def _add(self, request: Any, urn: str, inputs: dict[str, Any]) -> None:
@@ -80,14 +85,20 @@ class PolicyMonitor(MockMonitor):
         findings = preview([resource], self._settings) if self._block else []
         if blocking := [found for found in findings if found.level == "mandatory"]:
             lines = (f"[mandatory] {found.policy}: {found.message} Fix: {found.fix}" for found in blocking)
-            raise AssertionError("\n".join([f"`{request.name}` was blocked by ecs-diff-guard:", *lines]))
+            raise AssertionError("\n".join([f"`{request.name}` {_BLOCKED}:", *lines]))
 
 
-def _settle() -> None:
+def _settle() -> list[BaseException]:
+    """Runs the program to its end, and returns what it raised."""
     loop = asyncio.get_event_loop()
     if loop.is_running():
         raise RuntimeError("Call findings() from a plain test function, not from one under @pulumi.runtime.test.")
+    errors = []
     while pending := asyncio.all_tasks(loop):
         done, _ = loop.run_until_complete(asyncio.wait(pending, timeout=_SETTLE_SECONDS))
         if not done:
             raise TimeoutError(f"The program made no progress for {_SETTLE_SECONDS} seconds.")
+        errors += [error for task in done if not task.cancelled() and (error := task.exception())]
+    # An earlier test may have run the loop already.
+    earlier = getattr(getattr(pulumi.runtime.settings.SETTINGS, "rpc_manager", None), "unhandled_exception", None)
+    return [*errors, earlier] if earlier else errors

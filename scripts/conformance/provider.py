@@ -80,7 +80,7 @@ def _provider_block(url: str, around_url: str) -> dict[str, Any]:
         "region": "us-east-1",
         "access_key": "unused",
         "secret_key": "unused",
-        "max_retries": 1,
+        "max_retries": 3,  # on a busy machine, a loopback connection is now and then closed early
         "skip_credentials_validation": True,
         "skip_requesting_account_id": True,
         "skip_metadata_api_check": True,

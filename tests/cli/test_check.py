@@ -51,7 +51,7 @@ def test_folders_pass_over_other_json(cli):
     }
     run = cli("check", ".", "one.json", files={"one.json": [web()], "deep/er/two.JSON": [web()], **others})
     assert (run.code, run.err) == (0, "")
-    assert run.out == "Checked 2 task definitions: no findings.\nPassed over 2 JSON files without a task definition.\n"
+    assert run.out == "Checked 2 task definitions: no findings.\nPassed over 3 JSON files without a task definition.\n"
 
 
 def test_options(cli):
@@ -80,7 +80,7 @@ def test_an_export_is_audited_with_its_own_versions_and_options(cli):
     provider = state({"version": "6.40.0"}, name="old", type_="pulumi:providers:aws")
     stack = export(
         provider,
-        state(health, provider=provider["urn"] + "::id"),
+        state(health, values(web(healthCheck={"command": ["CMD"], "timeout": 5})), provider=provider["urn"] + "::id"),
         state(values(web()), values(web(user="0")), name="drifting"),
         state(values(FAULTY), name="ignored", ignoreChanges=["containerDefinitions"]),
         state(values(FAULTY), delete=True),

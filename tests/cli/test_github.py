@@ -14,7 +14,7 @@ def test_github_annotations(cli):
         "error file=bad.json,title=unusable file",
     ]
     assert "%0A  Fix: leave the entry out" in annotations[0]
-    assert (done.code, summary) == (2, "Checked 1 task definition: 1 mandatory, 1 advisory.")
+    assert (done.code, summary) == (2, "Checked 1 task definition: 1 mandatory, 1 advisory; 1 file could not be read.")
 
 
 def test_github_annotations_of_an_export_name_the_resource_and_are_bounded(cli):
@@ -23,4 +23,4 @@ def test_github_annotations_of_an_export_name_the_resource_and_are_bounded(cli):
     lines = cli("check", "--format=github", "s.json", files={"s.json": stack}).out.splitlines()
     assert lines[0].startswith("::error file=s.json,title=env-value-missing::api (aws:ecs/")
     assert lines[20].endswith("... and 5 more.")
-    assert lines[-2].startswith("::warning title=not checked::::hidden")
+    assert lines[-2].startswith("::warning title=not checked::s.json: stack shop/dev: ::hidden")

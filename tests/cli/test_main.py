@@ -1,12 +1,16 @@
 """What all the commands share."""
 
 import json
+import shlex
 import subprocess
 import sys
 
+import pytest
+
 from policies import __version__
 
-from ..helpers import ROOT, env, web
+from ..helpers import INPUTS, ROOT, env, web
+from ..pulumi_files import export, state, values
 
 FAULTY = web(environment=env(("A", "é"), ("FLAG", None)))
 TASK = {"family": "api", "containerDefinitions": [FAULTY]}
@@ -38,3 +42,45 @@ def test_standard_input_on_a_narrow_code_page_without_pulumi(monkeypatch):
     assert b'container "\\xe9"' in done.stdout
     assert b"policies.cli" in done.stderr
     assert b"pulumi" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full and ulimit")
+@pytest.mark.parametrize(
+    ("shell", "code", "said"),
+    [
+        ("{} >/dev/full", 2, "error: No space left on device.\n"),
+        ("{} >&-", 2, "error: standard output is closed.\n"),
+        ("{} - <&- >/dev/null", 2, "error: <stdin> cannot be read: it is closed, or was already read.\n"),
+        ("{} missing >/dev/null 2>/dev/full", 2, ""),
+        ("{} missing >/dev/null 2>&-", 2, ""),
+        ("ulimit -v 150000; {} >/dev/null", 0, ""),
+    ],
+)
+def test_no_traceback_from_the_operating_system(shell, code, said):
+    command = shell.format(shlex.join([sys.executable, "-m", "policies", "check", str(INPUTS / "one-container.json")]))
+    done = subprocess.run(["sh", "-c", command], cwd=ROOT, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (code, said)
+
+
+@pytest.mark.parametrize(
+    ("error", "code", "lines"), [(KeyboardInterrupt(), 130, 0), (MemoryError(), 2, 1), (KeyError("hunter2"), 2, 1)]
+)
+def test_no_other_failure_exits_1(cli, monkeypatch, error, code, lines):
+    def fail(_):
+        raise error
+
+    monkeypatch.setattr("policies.readers.read_bytes", fail)
+    run = cli("check", "a.json")
+    assert (run.code, len(run.err.splitlines()), "hunter2" in run.err) == (code, lines, False)
+
+
+@pytest.mark.parametrize("command", ["check", "explain", "check --format=json"])
+def test_no_name_becomes_a_github_command(cli, command):
+    stack = export(state(values(FAULTY), values(web()), name="::error::##[error]"))
+    said = cli(*command.split(), " ::a.json", files={" ::a.json": stack}).out
+    assert [line for line in said.splitlines() if line.lstrip().startswith("::") or "##[" in line] == []
+
+
+def test_a_long_name_does_not_multiply(cli):
+    faulty = web(name="a" * 100_000, environment=env(*((f"V{number}", None) for number in range(100))))
+    assert len(cli("check", "--format=json", "a.json", files={"a.json": [faulty]}).out) < 100_000

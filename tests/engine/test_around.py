@@ -20,7 +20,8 @@ task("text", [web(command=["run" if cured else "Calling __str__ on an Output[T] 
 
 cluster = aws.ecs.Cluster("shop")
 tag = dict(key="AmazonECSManaged", value="true", propagate_at_launch=True)
-nodes = aws.autoscaling.Group("nodes", min_size=0, max_size=5, **(dict(tags=[tag]) if cured else dict(desired_capacity=2)))
+size = dict(tags=[tag]) if cured else dict(desired_capacity=2)
+nodes = aws.autoscaling.Group("nodes", min_size=0, max_size=5, **size)
 aws.autoscaling.Group("unrelated", min_size=0, max_size=5, desired_capacity=2)
 quiet = aws.Provider("quiet", ignore_tags=dict(key_prefixes=["AmazonECS"]))
 spare = aws.autoscaling.Group("spare", min_size=0, max_size=5, opts=ResourceOptions(provider=quiet))
@@ -34,8 +35,10 @@ aws.servicediscovery.Service("map", health_check_custom_config=dict(failure_thre
 blue, green, red = (aws.lb.TargetGroup(name, port=80) for name in ("blue", "green", "red"))
 def forward(group):
     return [dict(type="forward", target_group_arn=group.arn)]
-listener = aws.lb.Listener("listener", load_balancer_arn="arn", default_actions=forward(red), opts=ignoring("default_actions"))
-rule = aws.lb.ListenerRule("rule", listener_arn=listener.arn, conditions=[], actions=forward(blue), opts=ignoring("actions"))
+listener = aws.lb.Listener("listener", load_balancer_arn="arn", default_actions=forward(red),
+    opts=ignoring("default_actions"))
+rule = aws.lb.ListenerRule("rule", listener_arn=listener.arn, conditions=[], actions=forward(blue),
+    opts=ignoring("actions"))
 aws.lb.ListenerRule("bystander", listener_arn=listener.arn, conditions=[], actions=forward(green))
 
 def service(name, **inputs):

@@ -239,3 +239,8 @@ def test_empty_blocks_are_differences(explain):
     ]
     for file in (export(deployed), preview(step("replace", deployed, deployed))):
         assert causes(explain(file, "--format=json"), "path", "origin", "policy") == expected
+
+
+def test_full_shows_a_harmless_reordering_as_harmless(explain):
+    lines = [" ".join(line.split()) for line in explain(export(DEPLOYED), "--full").out.splitlines()]
+    assert {'. "containerDefinitions": [ in another order', '. "environment": [ in another order'} <= set(lines)

@@ -43,7 +43,7 @@ def test_files_as_people_save_them(cli, content):
         ("", "is empty"),
         ("[\n// note\n]", "a comment, at line 2"),
         ('{\n"a": 1,\n}', "a trailing comma, at line 2"),
-        ('{\n"cpu": ${cpu}}', "an unquoted template placeholder, at line 2"),
+        ('{"cpu": ${cpu},\n"a": 1,}', "a trailing comma, at line 2"),
         ('[\n"é"]'.encode("cp1252"), "is not UTF-8 or UTF-16 text, at line 2"),
         pytest.param("[" * 100_000, "nested deeper than 64", id="deep"),
         ({"dependencies": {}}, "holds no task definition"),

@@ -40,7 +40,7 @@ def fired(*stack):
 def test_public_reports(cli, row):
     findings = cli("check", "--format=json", "s.json", files={"s.json": row["export"]}).json["findings"]
     fired_on = {(found["resource"].rpartition("::")[2], found["policy"]) for found in findings}
-    assert fired_on - {("it", "read-back")} == {("it", row["policy"])}
+    assert fired_on == {("it", row["policy"])}
 
 
 SHOP, OTHER = (resource(CLUSTER, name, name=name) for name in ("shop", "other"))

@@ -46,7 +46,7 @@ def test_an_exempt_resource_is_not_remediated():
 def test_expiry(monkeypatch, day, reported, notice):
     monkeypatch.setattr(exemptions, "today", lambda: date(2030, 1, day))
     warnings, settings = [], parse_config(exempting("api", expires="2030-01-20"))
-    assert bool(list(run_rules([task(FAULTY)], settings, warnings.append))) == reported
+    assert any(result.findings for result in run_rules([task(FAULTY)], settings, warnings.append)) == reported
     assert [notice in warning for warning in warnings] == [True] * bool(notice)
 
 
@@ -62,7 +62,7 @@ def test_the_longest_exemption_counts_and_an_ended_one_is_silent_on_a_mended_res
     [
         ({"resource": "a"}, "exempt[0]: 'reason' is a required property"),
         ({"resource": "a", "reason": " "}, "exempt[0].reason: is blank"),
-        ({"resource": "a", "reason": "b", "expires": "2030-02-30"}, "is not a date as YYYY-MM-DD"),
+        ({"resource": "a", "reason": "b", "expires": "2030-02-30"}, "2030-02-30 is not a day of the calendar"),
         ({"resource": "a", "reason": "b", "expires": "20300101"}, "is not a date as YYYY-MM-DD"),
         ({"resource": "a", "reason": "b", "expire": "2030-01-01"}, "did you mean `expires`?"),
         ("a", "is not of type 'object'"),
@@ -81,3 +81,28 @@ def test_check_honours_exemptions_and_warns_once(cli):
         "check", "old", "--config=c.json", files={"old/a.json": [FAULTY], "old/b.json": [FAULTY], "c.json": config}
     )
     assert (done.code, done.err.count("its last day is")) == (0, 1)
+
+
+@pytest.mark.parametrize("given", ["old/a.json", "./old/a.json", "{}/old/a.json", "old/../old", "."])
+@pytest.mark.parametrize("glob", ["old/a.json", "./old/*", "{}/old/a.json", "a.json"])
+def test_a_file_is_matched_however_its_path_is_spelt(cli, tmp_path, given, glob):
+    files = {"old/a.json": [FAULTY], "c": exempting(glob.format(tmp_path / "cli"))}
+    assert cli("check", given.format(tmp_path / "cli"), "--config=c", files=files).code == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "glob", "exempt"),
+    [
+        ("api[0]", "*::api[0]", True),
+        ("api[10]", "api[1?]", True),
+        ("api0", "api[0]", False),
+        ("api1", "api[0-9]", True),
+    ],
+)
+def test_brackets_in_a_name(name, glob, exempt):
+    assert bool(testing.check(testing.task_definition([FAULTY], resource_name=name), config=exempting(glob))) != exempt
+
+
+def test_exempt_under_all_is_refused_as_pulumi_ignores_it():
+    with pytest.raises(ValueError, match="Pulumi ignores `exempt` under `all`"):
+        parse_config(exempting("api", "all"))

@@ -25,7 +25,6 @@ def capabilities(**lists):
         ),
         (web(firelensConfiguration={"type": "fluentbit"}), web(firelensConfiguration={"type": "fluentbit"}, user="0")),
         (capabilities(drop=["ALL"]), capabilities(drop=["ALL"], add=[])),
-        (capabilities(add=["SYS_PTRACE"]), capabilities(add=["SYS_PTRACE"], drop=[])),
     ],
 )
 def test_remediations(before, after):
@@ -39,6 +38,7 @@ def test_remediations(before, after):
         json.dumps([web(environment=env(("A", "1"), ("A", "1"), ("A", "2")))]),
         json.dumps([web(environment=env(("A", "1"), ("A", "1"), ("A", None)))]),
         json.dumps([capabilities()]),
+        json.dumps([capabilities(add=["SYS_PTRACE"])]),
         json.dumps([web(portMappings=[{"containerPort": 80, "protocol": "TCP"}])]),
         raw('"environment": [{"name": "B"}], "environment": [{"name": "A"}]'),
     ],

@@ -1,5 +1,6 @@
 """`PolicyMonitor`."""
 
+import asyncio
 import json
 
 import pulumi
@@ -7,7 +8,7 @@ import pulumi_aws as aws
 import pytest
 
 from ..helpers import env, web
-from ..mocked import register
+from ..mocked import register, wait
 
 FAULTY = json.dumps([web(environment=env(("A", None)))])
 
@@ -45,3 +46,20 @@ def test_the_monitor_fails_loudly_on_awsx(monitor):
     pulumi.ComponentResource("awsx:ecs:FargateService", "api", {}, None, True)
     with pytest.raises(AssertionError, match="mocks never create the children"):
         watching.findings()
+
+
+@pytest.mark.parametrize("ran_before", [False, True])
+def test_an_output_that_raised_is_not_called_clean(monitor, ran_before):
+    watching = monitor()
+    register("api", pulumi.Output.from_input(None).apply(lambda url: url + ":v1"))
+    if ran_before:
+        wait(asyncio.sleep(0.2))
+    for _ in range(2):
+        with pytest.raises(TypeError, match="NoneType"):
+            watching.findings()
+
+
+def test_a_resource_that_was_blocked_is_a_finding_and_no_error(monitor):
+    watching = monitor()
+    aws.ecs.Service("api", task_definition=register("api", FAULTY).arn)
+    assert [finding.policy for finding in watching.findings()] == ["env-value-missing"]

@@ -6,9 +6,9 @@ from textwrap import indent
 
 from ...model import printable
 from ...model.text import counted
-from ...runner.messages import MAX_LISTED, describe, sentence
+from ...runner.messages import MAX_LISTED, describe
 from ..reports import NAME_LIMIT, CheckReport, Located
-from .terminal import paint, title
+from .terminal import not_checked_line, paint, title, where
 
 _COLOURS = {"mandatory": "red", "advisory": "yellow", "remediate": "green"}
 
@@ -18,20 +18,32 @@ def lines(report: CheckReport) -> Iterator[str]:
         yield from map(_finding_text, findings[:MAX_LISTED])
         if len(findings) > MAX_LISTED:
             yield f"... and {len(findings) - MAX_LISTED} more from {findings[0].result.rule.name}.\n"
-    for status in report.tasks:
-        if status.not_checked:
-            yield f"{title(status.task)}: {paint('not checked', 'yellow')}: {sentence(status.not_checked)}"
+    yield from (not_checked_line(place, reason) for place, reason in not_checked(report))
     yield from closing_lines(report)
+
+
+def not_checked(report: CheckReport) -> Iterator[tuple[str, str]]:
+    """Each place, and the reason."""
+    yield from ((where(each.file, each.task), each.not_checked) for each in report.tasks if each.not_checked)
+    yield from ((where(gap.file), gap.reason) for gap in report.gaps)
 
 
 def closing_lines(report: CheckReport) -> Iterator[str]:
     checked = [counted(report.checked_tasks, "task definition")]
     if report.other_resources:
         checked.append(counted(report.other_resources, "other resource"))
-    if report.checked_tasks or report.other_resources:
-        levels = Counter(located.level for located in report.findings)
-        tally = ", ".join(f"{levels[level]} {level}" for level in _COLOURS if levels[level])
-        yield f"Checked {' and '.join(checked)}: {tally or 'no findings'}."
+    levels = Counter(located.level for located in report.findings)
+    tally = ", ".join(f"{levels[level]} {level}" for level in _COLOURS if levels[level]) or "no findings"
+    if report.not_checked:
+        tally += f"; {report.not_checked} not checked"
+    if report.errors:
+        tally += f"; {counted(len(report.errors), 'file')} could not be read"
+    if report.tasks or report.other_resources or report.gaps:
+        yield f"Checked {' and '.join(checked)}: {tally}."
+    elif report.previews:
+        yield "This preview changes no task definition or service."
+    elif report.exit_code == 0:
+        yield "Found no ECS task definition or service."
     if report.other_files:
         yield f"Passed over {counted(report.other_files, 'JSON file')} without a task definition."
 

@@ -13,7 +13,7 @@ from ...model.text import counted
 from ...runner.messages import in_container, sentence
 from ..reports import ExplainReport
 from .full_view import full_view
-from .terminal import paint, title
+from .terminal import not_checked_line, paint, title, where
 from .values import old_and_new
 
 _MARKS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
@@ -26,17 +26,36 @@ _MAX_CAUSES = 100
 
 
 def lines(report: ExplainReport) -> Iterator[str]:
-    for index, explanation in enumerate(report.explanations):
+    blocks = [_explanation_lines(explanation, report) for explanation in report.explanations]
+    if report.previews and not report.explanations and not any(gap.failed for gap in report.gaps):
+        blocks.append(iter(["This preview changes no task definition."]))
+    blocks += [_related_lines(explanation, report) for explanation in report.related]
+    blocks += [iter([_rollback_text(rollback)]) for rollback in report.rollbacks]
+    blocks += [iter([not_checked_line(where(gap.file), gap.reason)]) for gap in report.gaps]
+    if closing := closing_line(report):
+        blocks.append(iter([closing]))
+    for index, block in enumerate(blocks):
         if index:
             yield ""
-        yield from _explanation_lines(explanation, report)
-    if not report.explanations:
-        yield "This preview changes no task definition."
-    for explanation in report.related:
-        yield ""
-        yield from _related_lines(explanation, report.show_values)
-    for rollback in report.rollbacks:
-        yield f"\n{_rollback_text(rollback)}"
+        yield from block
+
+
+def closing_line(report: ExplainReport) -> str | None:
+    """Only where the lines above do not say it all at a glance."""
+    tasks = report.explanations
+    if not (tasks or report.previews or report.gaps):
+        return "Found no ECS task definition." if report.exit_code == 0 else None
+    not_checked = sum(bool(task.not_checked) for task in tasks) + len(report.gaps)
+    if not not_checked and report.files_read < 2:
+        return None
+    differing = sum(bool(task.causes) for task in tasks)
+    read = f"{counted(len(tasks), 'task definition')} in {counted(report.files_read, 'file')}"
+    return f"Read {read}: {differing} with differences, {not_checked} not checked."
+
+
+def _heading(explanation: Explanation, report: ExplainReport) -> str:
+    says_where = explanation.file and (explanation.not_checked or report.files_read > 1)
+    return paint(where(explanation.file, explanation.new) if says_where else title(explanation.new), "bold")
 
 
 def _verdict(explanation: Explanation) -> str:
@@ -54,7 +73,7 @@ def _verdict(explanation: Explanation) -> str:
 
 def _explanation_lines(explanation: Explanation, report: ExplainReport) -> Iterator[str]:
     causes = explanation.causes
-    yield f"{paint(title(explanation.new), 'bold')}: {_verdict(explanation)}"
+    yield f"{_heading(explanation, report)}: {_verdict(explanation)}"
     if explanation.not_checked:
         lead = "Otherwise not checked: " if causes and not explanation.of_deployed else ""
         yield f"  {lead}{sentence(explanation.not_checked)}"
@@ -77,15 +96,15 @@ def _explanation_lines(explanation: Explanation, report: ExplainReport) -> Itera
         yield from full_view(explanation, show_values=report.show_values)
 
 
-def _related_lines(explanation: Explanation, show_values: bool) -> Iterator[str]:
-    heading, done = paint(title(explanation.new), "bold"), f"{explanation.operation}d"
+def _related_lines(explanation: Explanation, report: ExplainReport) -> Iterator[str]:
+    heading, done = _heading(explanation, report), f"{explanation.operation}d"
     if explanation.only_follows:
         reasons = dict.fromkeys(f"`{printable(cause.difference.input)}` {cause.basis}" for cause in explanation.causes)
         yield f"{heading}: {done} only because {', and '.join(reasons)}."
         return
     yield f"{heading}: {paint(done, 'red' if explanation.operation == 'replace' else 'yellow')}"
     for cause in explanation.causes[:_MAX_CAUSES]:
-        yield from _cause_lines(cause, show_values, store="AWS")
+        yield from _cause_lines(cause, report.show_values, store="AWS")
     yield from (f"  {sentence(note)}" for note in explanation.notes)
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ...compare.difference import members, pairs
+from ...compare.difference import lined_up, pairs
 from ...compare.inputs import TASK_INPUTS
 from ...ecs.shapes import NETWORK_MODES, shape_at
 from ...ecs.sizes import UNITS
@@ -34,6 +34,7 @@ class _View:
     def __init__(self, explanation: Explanation, show_values: bool) -> None:
         self._counted = {cause.difference.address: cause.difference for cause in explanation.causes}
         self._above_counted = {address[:length] for address in self._counted for length in range(len(address))}
+        self._harmless_orders = {each.address for each in explanation.forgiven if each.reordered}
         self._show_values = show_values
 
     def lines(
@@ -57,8 +58,11 @@ class _View:
             yield _line(mark, depth, label + self._scalar(value, address))
             return
         opening, closing = "[]" if isinstance(value, LISTS) else "{}"
-        children = list(pairs(members(old, address), members(new, address)))
-        yield _line("~" if difference else mark, depth, label + (opening if children else opening + closing))
+        children = list(pairs(*lined_up(old, new, address)))
+        if address in self._harmless_orders and mark == " ":
+            yield _line(".", depth, f"{label}{opening}   in another order")
+        else:
+            yield _line("~" if difference else mark, depth, label + (opening if children else opening + closing))
         for step, before, after in children:
             key = f'"{printable_name(step)}": ' if isinstance(step, str) else ""
             yield from self.lines(key, before, after, (*address, step), depth + 1, mark)

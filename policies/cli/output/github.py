@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...model import printable
 from ...runner.messages import MAX_LISTED, sentence
 from ..reports import NAME_LIMIT, CheckReport, Located, error_text
-from .check_text import closing_lines, finding_body
+from .check_text import closing_lines, finding_body, not_checked
 from .terminal import title
 
 _COMMANDS = {"mandatory": "error", "advisory": "warning", "remediate": "notice"}
@@ -20,9 +20,8 @@ def check_lines(report: CheckReport) -> Iterator[str]:
             yield _finding_annotation(located, finding_body(located))
         if rest := findings[MAX_LISTED:]:
             yield _finding_annotation(rest[0], f"... and {len(rest)} more.")
-    for status in report.tasks:
-        if status.not_checked:
-            yield _annotation("warning", f"{title(status.task)}: {sentence(status.not_checked)}", title="not checked")
+    for place, reason in not_checked(report):
+        yield _annotation("warning", f"{place}: {sentence(reason)}", title="not checked")
     for error in report.errors:
         yield _annotation("error", error_text(error), file=error.file, title="unusable file")
     yield from closing_lines(report)

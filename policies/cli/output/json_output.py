@@ -5,18 +5,17 @@ from typing import Any
 
 from ...explain.explanation import Cause, Explanation
 from ...model.addresses import container_and_path
-from ..reports import CheckReport, ExplainReport, Located, error_text
+from ..reports import CheckReport, ExplainReport, Located, Report, error_text
 from .values import old_and_new
 
 
 def check_lines(report: CheckReport) -> list[str]:
-    findings = [_finding(located) for located in report.findings]
-    resources = [
-        {"resource": status.task.urn, "checked": not status.not_checked, "reason": status.not_checked}
-        for status in report.tasks
+    tasks = [
+        {"resource": each.task.urn, "file": each.file, "checked": not each.not_checked, "reason": each.not_checked}
+        for each in report.tasks
     ]
-    errors = [{"file": error.file, "message": error_text(error)} for error in report.errors]
-    return [json.dumps({"findings": findings, "resources": resources, "errors": errors}, indent=2)]
+    findings = [_finding(located) for located in report.findings]
+    return [dumps({"findings": findings, "resources": tasks, **_problems(report)})]
 
 
 def explain_lines(report: ExplainReport) -> list[str]:
@@ -26,7 +25,19 @@ def explain_lines(report: ExplainReport) -> list[str]:
         {"resource": rollback.service.urn, "from": rollback.running, "to": rollback.planned, "fix": rollback.fix}
         for rollback in report.rollbacks
     ]
-    return [json.dumps({"resources": resources, "related": related, "rollbacks": rollbacks}, indent=2)]
+    return [dumps({"resources": resources, "related": related, "rollbacks": rollbacks, **_problems(report)})]
+
+
+def dumps(value: Any) -> str:
+    """GitHub's runner takes `##[` for a command wherever it stands in a line."""
+    return json.dumps(value, indent=2).replace("##[", "#\\u0023[")
+
+
+def _problems(report: Report) -> dict[str, Any]:
+    return {
+        "errors": [{"file": error.file, "message": error_text(error)} for error in report.errors],
+        "unchecked": [{"file": gap.file, "reason": gap.reason} for gap in report.gaps],
+    }
 
 
 def _finding(located: Located) -> dict[str, Any]:
@@ -40,6 +51,7 @@ def _finding(located: Located) -> dict[str, Any]:
 def _explanation(explanation: Explanation, show_values: bool) -> dict[str, Any]:
     return {
         "resource": explanation.new.urn,
+        "file": explanation.file or explanation.new.urn,
         "operation": explanation.operation,
         "checked": not explanation.not_checked,
         "reason": explanation.not_checked,

@@ -4,6 +4,8 @@ import os
 import sys
 
 from ...model import Resource, printable
+from ...model.resource import stack_in
+from ...runner.messages import sentence
 from ..reports import NAME_LIMIT
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
@@ -12,6 +14,17 @@ _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
 def paint(text: str, style: str) -> str:
     wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if wanted else text
+
+
+def where(file: str, resource: Resource | None = None) -> str:
+    """The file and, in a stack, which stack and which resource."""
+    if resource is None or not (stack := stack_in(resource.urn)):
+        return printable(resource.urn if resource else file, NAME_LIMIT)
+    return f"{printable(file, NAME_LIMIT)}: stack {printable(stack)}: {title(resource)}"
+
+
+def not_checked_line(place: str, reason: str) -> str:
+    return f"{place}: {paint('not checked', 'yellow')}: {sentence(reason)}"
 
 
 def title(resource: Resource) -> str:

@@ -13,7 +13,7 @@ _MAX_IN_CYCLE = 11  # ten containers, and the first again
 
 def check(task: Resource) -> Iterator[Finding]:
     containers = list(task.containers)
-    if containers and all(container["essential"].value is False for container in containers):
+    if containers and not task.fragment and all(container["essential"].value is False for container in containers):
         yield refused(containers[0]["essential"], "no container is essential", 'set `"essential": true` on one')
     edges = [(container, entry) for container in containers for entry in container["dependsOn"]]
     # With a name that is missing or repeated, it is unclear what a dependency means.
@@ -27,7 +27,8 @@ def check(task: Resource) -> Iterator[Finding]:
             continue
         target = by_name.get(reference.text)
         if target is None:
-            yield no_such_container(reference)
+            if not task.fragment:
+                yield no_such_container(reference)
         elif target is container:
             yield refused(reference, f"{entry} is the container itself", "remove the entry")
         else:

@@ -13,7 +13,9 @@ def check(task: Resource) -> Iterator[Finding]:
         return
     routers = [container for container in containers if not container["firelensConfiguration"].absent]
     drivers = [container["logConfiguration"]["logDriver"] for container in containers]
-    if not routers and (driver := next((node for node in drivers if node.text == "awsfirelens"), None)):
+    if not (routers or task.fragment) and (
+        driver := next((node for node in drivers if node.text == "awsfirelens"), None)
+    ):
         yield refused(  # turnerlabs/fargate#60
             driver, f"{driver} is `awsfirelens`, but there is no router", "add a container with `firelensConfiguration`"
         )
@@ -21,7 +23,7 @@ def check(task: Resource) -> Iterator[Finding]:
     for router in routers:
         settings = router["firelensConfiguration"]
         if settings.known:
-            if unused:
+            if unused and not task.fragment:
                 fix = "give a container the log driver `awsfirelens`, or remove the router"
                 yield refused(settings, "no container logs through this FireLens router", fix)
             yield from _router(router, on_fargate(task))

@@ -10,7 +10,7 @@ _S3_ARN = re.compile(r"arn:[\w-]+:s3:")
 
 
 def check(task: Resource) -> Iterator[Finding]:
-    volumes, containers = names_in(task["volumes"]), names_in(task.containers) or None
+    volumes, containers = names_in(task["volumes"]), None if task.fragment else names_in(task.containers) or None
     yield from _container(task["proxyConfiguration"]["containerName"], containers)
     for container in task.containers:
         for mount in container["mountPoints"]:

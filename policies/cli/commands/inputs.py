@@ -1,0 +1,61 @@
+"""Reads what the commands are given: the config, the files and the folders."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import Any
+
+from ...jsontext.syntax import UnreadableError, parse_json
+from ...model import printable
+from ...readers import Assumptions, Document, InputError, NoEcsError, OtherFormatError, read
+from ...readers.files import decode, name_of, read_bytes
+from ...readers.folders import find_files
+from ...runner.config import ConfigError, Setting, parse_config
+from ...runner.isolation import Warn
+from ..reports import NAME_LIMIT, Gap, Report
+
+_FAILED = "the preview failed, so it may not have reached every resource. Mend its error, and preview again"
+
+
+def assumptions_of(args: Namespace) -> Assumptions:
+    return Assumptions(args.provider_version, args.network_mode)
+
+
+def documents(args: Namespace, report: Report) -> Iterator[Document]:
+    """One at a time, so that only one is in memory. What cannot be read goes into `report`."""
+    for file, named_by_user in find_files(args.files, args.exclude, report.errors).items():
+        try:
+            document = read(file, assumptions_of(args), named_by_user=named_by_user)
+        except InputError as error:
+            if isinstance(error, NoEcsError) and (args.allow_empty or not named_by_user):
+                report.other_files += 1
+            elif isinstance(error, OtherFormatError) and not named_by_user:
+                report.gaps.append(Gap(error.file, f"it {error.problem}"))
+            else:
+                report.errors.append(error)
+            continue
+        if document.failed:
+            report.gaps.append(Gap(document.name, _FAILED, failed=True))
+        if document.kind == "preview":
+            report.previews += 1
+        yield document
+
+
+def read_config(file: str | None, warn: Warn) -> tuple[Any, tuple[Setting, ...]]:
+    """The config as it is written, and what it means."""
+    if file is None:
+        return {}, parse_config({})
+    name, data = name_of(file), read_bytes(file)
+    if json.detect_encoding(data) != "utf-8":
+        warn(
+            f"{printable(name, NAME_LIMIT)} has a byte-order mark or is UTF-16. It works here, but Pulumi aborts "
+            "on it. Save it as UTF-8 without a byte-order mark."
+        )
+    text = decode(name, data)
+    try:
+        config = parse_json(text) if text.strip() else {}  # Pulumi accepts an empty config file
+        return config, parse_config(config)
+    except UnreadableError as error:
+        raise InputError(name, f"{error.problem}. Fix: {error.fix}") from None
+    except ConfigError as error:
+        raise InputError(name, f"is not a valid config: {error}") from None

@@ -1,0 +1,77 @@
+"""Names the kinds of file that are not read, with what to run instead. None of them is parsed."""
+
+import re
+from itertools import islice
+from typing import Any
+
+from ..jsontext.lines import Lines
+from ..jsontext.syntax import is_json
+from ..jsontext.templates import CONTROL_FLOW, STAND_IN
+from .source import Source
+
+_PREVIEW = "Run `pulumi preview --json | ecs-diff-guard explain -`"
+_DESCRIBE = "run `aws ecs describe-task-definition --task-definition FAMILY | ecs-diff-guard check -`"
+_CLOUDFORMATION = f"is a CloudFormation template, which is not read. Run `cfn-lint` on it, or {_DESCRIBE}"
+_TERRAFORM = "is a Terraform {}, which is not read. Run `check` on the containers' JSON or template, or " + _DESCRIBE
+_EVENT_LOG = f"is an event log, which is not read. {_PREVIEW}"
+_TEMPLATE = "is a template whose structure depends on its values, as with a loop. Fill it in, and check the result"
+_YAML = "is YAML, which is not read. Convert it first, as with `yq -o json FILE | ecs-diff-guard check -`"
+
+_PREVIEW_TEXT = re.compile(r"^(?:Previewing|Updating) .*:\s*$|\[urn=urn:pulumi:|pulumi:pulumi:Stack\W? ", re.MULTILINE)
+_FIRST_EVENT = re.compile(r'\s*\[?\s*\{[^\n]{0,200}"(?:sequence|[a-zA-Z]+Event)"\s*:')
+_TERRAFORM_TEXT = re.compile(r'^(?:Terraform|OpenTofu) (?:will|used) |^resource "aws_', re.MULTILINE)
+_START_OF_JSON = re.compile(r"(?<=\n)[{\[]")
+_YAML_START = re.compile(r"(?:[ \t]*(?:#.*|---.*)?\r?\n){0,100}[ \t]*(?:- +)?[\w.-]+:(?:\s|$)")
+_ADVISED_BY_SYNTAX = ("//", "/*", "#", "```")
+
+
+def other_format(source: Source) -> str | None:
+    """Completes a sentence whose subject is the file."""
+    if not source.error:
+        return _TEMPLATE if source.value == STAND_IN else _other_json(source.value)
+    text = source.text
+    if _FIRST_EVENT.match(text):
+        return _EVENT_LOG
+    if line := _first_line_of_json(text):
+        fix = "Remove it, and keep standard error out of the file: no `2>&1`"
+        return f"has other text, such as a log line, before the JSON at line {line}. {fix}"
+    if text.lstrip().startswith(("{", "[", "$", "%")):
+        return _TEMPLATE if _structure_is_templated(source) else None
+    if _PREVIEW_TEXT.search(text):
+        return f"is the text of `pulumi preview` or `pulumi up`, which is not read. {_PREVIEW}"
+    if "AWS::" in text:
+        return _CLOUDFORMATION
+    if _TERRAFORM_TEXT.search(text):
+        return _TERRAFORM.format("plan or configuration")
+    return _YAML if _YAML_START.match(text) or source.name.lower().endswith((".yaml", ".yml")) else None
+
+
+def _other_json(value: Any) -> str | None:
+    first = value[0] if isinstance(value, list) and value else value
+    if isinstance(first, dict) and {"sequence", "timestamp"} <= first.keys():
+        return _EVENT_LOG
+    if not isinstance(value, dict):
+        return None
+    resources = value.get("Resources")
+    declared = resources.values() if isinstance(resources, dict) else ()
+    if "AWSTemplateFormatVersion" in value or any(isinstance(each, dict) and "Type" in each for each in declared):
+        return _CLOUDFORMATION
+    if "resource_changes" in value or "planned_values" in value:
+        return _TERRAFORM.format("plan")
+    return _TERRAFORM.format("state") if "terraform_version" in value else None
+
+
+def _first_line_of_json(text: str) -> int | None:
+    if text.lstrip().startswith(_ADVISED_BY_SYNTAX):
+        return None
+    for start in islice(_START_OF_JSON.finditer(text), 5):
+        if is_json(text[start.start() :]) and not is_json(text[: start.start()]):
+            return Lines(text).position(start.start()).line
+    return None
+
+
+def _structure_is_templated(source: Source) -> bool:
+    """A loop or a condition, or a placeholder that stands for more than one value."""
+    offset = source.error.offset if source.error else 0
+    before, after = source.json_text[:offset].rstrip(), source.json_text[offset:]
+    return bool(CONTROL_FLOW.search(source.text)) or before.endswith(f'{STAND_IN}"') or after.startswith(f'"{STAND_IN}')

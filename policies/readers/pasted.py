@@ -1,0 +1,48 @@
+"""The escaped text of `containerDefinitions`, or its `"old" => "new"` line, pasted from a preview."""
+
+import json
+import re
+from typing import Any
+
+from ..jsontext.lines import Position
+from ..jsontext.placeholders import IN_PREVIEWS
+from ..model import Resource
+from .definitions import task_in_file
+from .document import Assumptions, Document, Step
+from .source import Source
+
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_LABEL = re.compile(r'[\s~+-]*(?:"?container_?[dD]efinitions"?\s*[:=]\s*)?')
+_ARROW = re.compile(r"\s*[=-]>\s*")
+_DECODER = json.JSONDecoder()
+
+
+def recognises(source: Source) -> bool:
+    return (source.error is not None or isinstance(source.value, str)) and bool(_texts(source))
+
+
+def read(source: Source, assumptions: Assumptions) -> Document:
+    def task(text: str) -> Resource:
+        return task_in_file(source.name, {"containerDefinitions": text}, assumptions).with_placeholders(IN_PREVIEWS)
+
+    *old, new = map(task, _texts(source))
+    steps = [Step("replace", new, old[0], None, ())] if old else []
+    return Document(
+        source.name, "change" if old else "definitions", [new], steps, position_of=lambda *_: Position(1, 1)
+    )
+
+
+def _texts(source: Source) -> list[str]:
+    """One or two, each a list as JSON. Empty if the file holds anything else."""
+    line = _COLOUR.sub("", source.text).strip().removesuffix(",")
+    label = _LABEL.match(line)
+    line = line[label.end() if label else 0 :]
+    if line.startswith('[{\\"'):  # copied without its quotes
+        line = f'"{line}"'
+    try:
+        first, end = _DECODER.raw_decode(line) if line.startswith('"') else (None, len(line))
+        arrow = _ARROW.match(line, end)
+        texts: list[Any] = [first] if end == len(line) else [first, json.loads(line[arrow.end() if arrow else 0 :])]
+    except (ValueError, RecursionError):
+        return []
+    return texts if all(isinstance(text, str) and text.lstrip().startswith(("[", "{")) for text in texts) else []
