@@ -17,8 +17,9 @@ def cli(tmp_path, monkeypatch, capsys):
     """Runs the command line in a folder that holds `files`: bytes, text or JSON values, by name."""
     folder = tmp_path / "cli"
     folder.mkdir()
+    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
 
-    def run(*args, files=None):
+    def run(*args, files=None, may_crash=False):
         monkeypatch.chdir(folder)
         for name, content in (files or {}).items():
             text = content if isinstance(content, (str, bytes)) else json.dumps(content, indent=2)
@@ -29,6 +30,7 @@ def cli(tmp_path, monkeypatch, capsys):
         except SystemExit as stop:
             code = stop.code
         out, err = capsys.readouterr()
+        assert may_crash or "This is a fault in ecs-diff-guard" not in err, err
         return SimpleNamespace(code=code, out=out, err=err, json=json.loads(out) if out.startswith("{") else None)
 
     return run

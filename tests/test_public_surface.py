@@ -14,6 +14,7 @@ from .helpers import INPUTS, ROOT, env, web
 from .pulumi_files import preview, state, step
 
 FAULTY = web(environment=env(("A", None)))
+EXEMPTION = {"resource": "task.json", "container": "web", "path": "environment[A].value", "reason": "known"}
 MANDATORY = "container-schema env-value-missing env-name-duplicate firelens-user capabilities-lists"
 ADVISORY = """definition-known unknown-fields env-value-empty health-check-defaults port-mappings task-size-units
 read-back service-revision service-external-deploys service-autoscaling ignore-changes registration-errors
@@ -40,20 +41,27 @@ OTHER_NAMES = ["program.DefinitionError", "program.LiveImageError", "testing.Fin
 COMMON_FLAGS = "--format --provider-version --config --network-mode --show-values"
 INPUT_FLAGS = f"{COMMON_FLAGS} --fail-on --allow-empty --exclude"
 FLAGS = {
-    "check": f"{INPUT_FLAGS} text json github mandatory advisory unchecked",
-    "explain": f"{INPUT_FLAGS} --full text json perpetual edit drift rollback unchecked",
+    "check": f"{INPUT_FLAGS} text json github sarif markdown summary mandatory advisory unchecked",
+    "explain": f"{INPUT_FLAGS} --full text json github markdown perpetual edit drift rollback unchecked",
     "diff": f"{COMMON_FLAGS} --full text json",
+    "baseline": "--config --expires --exclude --allow-empty --provider-version --network-mode",
+    "policy": "NAME",
 }
 FINDING_FIELDS = "policy level resource container path message fix"
 EXPLAINED = {
-    "resources": "resource checked reason forgiven notes differences pending",
+    "resources": "resource checked reason forgiven notes differences pending file source operation",
     "differences": "container path change origin policy fix old new",
 }
 JSON_FIELDS = {
     "check task.json missing.json": {
-        "findings": f"{FINDING_FIELDS} file line column value",
-        "resources": "resource checked reason",
+        "findings": f"{FINDING_FIELDS} file line column value source",
+        "resources": "resource checked reason file source",
         "errors": "file message",
+    },
+    "check task.json stored.json failed.json --config config.json": {
+        "exempted": f"{FINDING_FIELDS} file line column source reason expires",
+        "stale": "policy resource container path expires expired",
+        "unchecked": "file reason",
     },
     "explain preview.json": EXPLAINED,
     "explain rollback.json": {"rollbacks": "resource from to fix", "related": "resource operation differences notes"},
@@ -100,6 +108,8 @@ def test_json_fields(cli, command):
     files = {
         "task.json": [FAULTY],
         "stored.json": [web()],
+        "failed.json": (INPUTS / "preview-failed.json").read_bytes(),
+        "config.json": {"env-value-missing": {"exempt": [EXEMPTION, {**EXEMPTION, "resource": "stored.json"}]}},
         "preview.json": (INPUTS / "preview-perpetual.json").read_bytes(),
         "rollback.json": preview(step("update", running, planned)),
     }

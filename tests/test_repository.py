@@ -76,7 +76,9 @@ def test_the_stand_ins_do_not_import_the_product():
     assert not names & {"policies", "ecs_diff_guard"}
 
 
-@pytest.mark.parametrize("file", ["pyproject.toml", "PulumiPolicy.yaml", "typescript/package.json"])
+@pytest.mark.parametrize(
+    "file", ["pyproject.toml", "PulumiPolicy.yaml", "typescript/package.json", "typescript/package-lock.json"]
+)
 def test_the_version_is_the_same_everywhere(file):
     text = (ROOT / file).read_text(encoding="utf-8")
     assert re.search(r"(?m)^\W*version\W+([\w.]+)", text)[1] == __version__

@@ -27,6 +27,11 @@ FILES = {
         state({"family": "vault", "containerDefinitions": "[secret]"}, name="vault"),
         state({"taskDefinition": "api"}, {"taskDefinition": "api:1"}, type_=SERVICE),
     ),
+    "config.json": {
+        "env-value-missing": {"exempt": [{"resource": "api", "path": "environment[FLAG]", "reason": "unset in dev"}]},
+        "firelens-user": {"exempt": [{"resource": "api", "container": "gone", "reason": "old"}]},
+        "read-back": {"exempt": [{"resource": "retired", "reason": "old", "expires": "2020-01-01"}]},
+    },
     "rollback.json": preview(
         step(
             "update",
@@ -41,10 +46,11 @@ FILES = {
 COMMANDS = {
     "check-file": ("check task.json broken.json", "text json github"),
     "check-values": ("check task.json --show-values", "text json"),
-    "check-export": ("check stack.json", "text json github"),
-    "check-preview": ("check preview-perpetual.json", "text"),
+    "check-export": ("check stack.json", "text json github markdown summary"),
+    "check-exempted": ("check stack.json --config config.json", "text json markdown summary"),
+    "check-preview": ("check preview-perpetual.json", "text github"),
     "explain-export": ("explain stack.json", "text json"),
-    "explain-perpetual": ("explain preview-perpetual.json", "text json"),
+    "explain-perpetual": ("explain preview-perpetual.json", "text json github markdown"),
     "explain-edit": ("explain preview-edit.json --show-values", "text json"),
     "explain-unknown": ("explain preview-unknown.json", "text json"),
     "explain-rollback": ("explain rollback.json", "text json"),
@@ -100,6 +106,19 @@ def test_other_wordings(snapshot):
 def test_command(cli, name, snapshot):
     run = cli(*RUNS[name].split(), files=FILES)
     assert f"$ ecs-diff-guard {RUNS[name]}\n{run.out}{run.err}exit {run.code}\n" == snapshot
+
+
+def test_sarif(cli, snapshot):
+    """Of the rules, one stands for all: their pages are in docs/policies.md."""
+    document = cli("check", "--format=sarif", "task.json", "preview-edit.json", "broken.json", files=FILES).json
+    driver = document["runs"][0]["tool"]["driver"]
+    assert [rule["id"] for rule in driver["rules"]] == [rule.name for rule in RULES]
+    driver |= {"rules": driver["rules"][3:4], "version": "VERSION"}
+    assert json.dumps(document, indent=2) + "\n" == snapshot
+
+
+def test_the_list_of_policies(cli, snapshot):
+    assert cli("policy").out == snapshot
 
 
 def test_findings_come_in_the_same_order_on_every_run():

@@ -1,10 +1,12 @@
 """The commands' arguments and help."""
 
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from datetime import date
 
 from .. import __version__
 from ..ecs.shapes import NETWORK_MODES
 from ..provider.versions import Version, parse_version
+from ..runner.exemptions import parse_day, today
 from .output import FORMATS
 
 _EXAMPLES = {
@@ -16,18 +18,30 @@ _EXAMPLES = {
   pulumi stack export --show-secrets | ecs-diff-guard explain -""",
     "diff": """\
   aws ecs describe-task-definition --task-definition api | ecs-diff-guard diff - containers.json""",
+    "baseline": """\
+  ecs-diff-guard baseline exports/ --config enforce.json --expires 2027-06-30 > ours.json""",
+    "policy": """\
+  ecs-diff-guard policy env-value-missing""",
 }
 
 
-def _epilog(*commands: str, exit_1: str) -> str:
+def _epilog(*commands: str, exit_1: str | None) -> str:
     examples = "\n".join(_EXAMPLES[command] for command in commands)
-    return f"examples:\n{examples}\n\nexit codes: 0 clean; 1 {exit_1}; 2 unusable input, or nothing could be checked"
+    codes = f"0 clean; 1 {exit_1}" if exit_1 else "0 done"
+    return f"examples:\n{examples}\n\nexit codes: {codes}; 2 unusable input, or nothing could be checked"
 
 
 def _version(text: str) -> Version:
     if version := parse_version(text):
         return version
     raise ArgumentTypeError("give a version of pulumi-aws, such as 6.66.2")
+
+
+def _last_day(text: str) -> date:
+    day = parse_day(text)
+    if day is None or day < today():
+        raise ArgumentTypeError("give a day of the calendar that has not passed, as YYYY-MM-DD")
+    return day
 
 
 def build_parser() -> ArgumentParser:
@@ -40,11 +54,11 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"ecs-diff-guard {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
-    def command(name: str, summary: str, exit_1: str) -> ArgumentParser:
+    def command(name: str, summary: str, exit_1: str | None = None) -> ArgumentParser:
         return commands.add_parser(
             name,
             help=summary,
-            description=f"{summary[0].upper()}{summary[1:]}. `-` is standard input.",
+            description=f"{summary[0].upper()}{summary[1:]}.",
             epilog=_epilog(name, exit_1=exit_1),
             formatter_class=RawDescriptionHelpFormatter,
             allow_abbrev=False,  # an abbreviation would stop working when a later option shares it
@@ -57,7 +71,7 @@ def build_parser() -> ArgumentParser:
     explain = command("explain", "say why a task definition, a service or a resource around it changes", rolled_back)
     _add_inputs(explain, "from `pulumi stack export` or `pulumi preview --json`, or a folder to search")
     diff = command("diff", "compare two definition files as the provider does", replaced)
-    diff.add_argument("old", metavar="OLD", help="what ECS stored")
+    diff.add_argument("old", metavar="OLD", help="what ECS stored; `-` is standard input")
     diff.add_argument("new", metavar="NEW", help="what the program sends")
     _add_options(check, list(FORMATS["check"]))
     for name, each in (("explain", explain), ("diff", diff)):
@@ -65,11 +79,19 @@ def build_parser() -> ArgumentParser:
         each.add_argument("--full", action="store_true", help="print the whole definition, with differences marked")
     _add_fail_on(check, ("mandatory", "advisory", "unchecked"))
     _add_fail_on(explain, ("perpetual", "edit", "drift", "rollback", "unchecked"))
+    baseline = command("baseline", "print the config, with an exemption for each finding that blocks today")
+    _add_inputs(baseline, "as for check")
+    _add_settings(baseline)
+    baseline.add_argument("--expires", type=_last_day, metavar="DATE", help="the last day of the new exemptions")
+    baseline.set_defaults(format="text", show_values=False, fail_on=frozenset())
+    policy = command("policy", "print one policy's page, or list them all")
+    policy.add_argument("name", nargs="?", metavar="NAME")
+    policy.set_defaults(format="text")
     return parser
 
 
 def _add_inputs(command: ArgumentParser, files: str) -> None:
-    command.add_argument("files", nargs="+", metavar="FILE", help=files)
+    command.add_argument("files", nargs="+", metavar="FILE", help=f"{files}; `-` is standard input")
     command.add_argument("--exclude", action="append", default=[], metavar="GLOB", help="leave files out of a folder")
     command.add_argument("--allow-empty", action="store_true", help="exit 0 if the input has no ECS in it")
 
@@ -86,6 +108,11 @@ def _add_fail_on(command: ArgumentParser, words: tuple[str, ...]) -> None:
 
 def _add_options(command: ArgumentParser, formats: list[str]) -> None:
     command.add_argument("--format", choices=formats, default="text")
+    command.add_argument("--show-values", action="store_true", help="print values, which may be secret")
+    _add_settings(command)
+
+
+def _add_settings(command: ArgumentParser) -> None:
     command.add_argument(
         "--provider-version",
         type=_version,
@@ -98,4 +125,3 @@ def _add_options(command: ArgumentParser, formats: list[str]) -> None:
         choices=NETWORK_MODES,
         help="for a definition file that does not give one",
     )
-    command.add_argument("--show-values", action="store_true", help="print values, which may be secret")

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from ..readers import InputError
 from ..runner.isolation import Warn, once
 from .arguments import build_parser
-from .commands import check, explain
+from .commands import baseline, check, explain, policy
 from .output import FORMATS
 from .reports import Report, error_text
 
@@ -16,6 +16,8 @@ _COMMANDS: dict[str, Callable[[Namespace, Warn], Report]] = {
     "check": check.run,
     "explain": explain.run,
     "diff": explain.run_diff,
+    "baseline": baseline.run,
+    "policy": policy.run,
 }
 # GitHub's runner takes a line that starts like this for a command, and a file or a resource may be so named.
 _LIKE_A_COMMAND = re.compile(r"^([ \t]*)::", re.MULTILINE)

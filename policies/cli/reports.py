@@ -9,7 +9,9 @@ from ..explain.rollbacks import Rollback
 from ..jsontext.lines import Position
 from ..model import Finding, Resource, printable
 from ..readers import InputError
+from ..runner.exemptions import Exemption
 from ..runner.result import Result
+from ..runner.stale import Stale
 
 NAME_LIMIT = 400  # for file names and URNs
 
@@ -23,14 +25,25 @@ class Gap:
     failed: bool = False  # a preview that failed
 
 
+@dataclass(frozen=True)
+class FileRead:
+    file: str
+    kind: str
+    stack: str | None
+
+
 @dataclass
 class Report:
     exit_code: int = 0
     errors: list[InputError] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
-    previews: int = 0
+    read: list[FileRead] = field(default_factory=list)
     other_files: int = 0  # found in a folder, with nothing in them for this command
     complaint: str | None = None  # why the exit code is 2, if no file is to blame
+
+    @property
+    def has_preview(self) -> bool:
+        return any(each.kind == "preview" for each in self.read)
 
 
 @dataclass(frozen=True)
@@ -41,7 +54,8 @@ class Located:
     finding: Finding
     file: str
     position: Position | None  # in a definition file
-    value: str | None  # the JSON that it is about, with --show-values
+    value: str | None = None  # the JSON that it is about, with --show-values
+    exemption: Exemption | None = None  # that hides it
 
     @property
     def level(self) -> str:
@@ -58,6 +72,8 @@ class TaskStatus:
 @dataclass
 class CheckReport(Report):
     findings: list[Located] = field(default_factory=list)
+    exempted: list[Located] = field(default_factory=list)
+    stale: list[Stale] = field(default_factory=list)
     tasks: list[TaskStatus] = field(default_factory=list)
     other_resources: int = 0
 
@@ -82,6 +98,13 @@ class ExplainReport(Report):
     files_read: int = 0
     show_values: bool = False
     full: bool = False
+
+
+@dataclass
+class TextReport(Report):
+    """Of a command that prints one document."""
+
+    text: str | None = None
 
 
 def error_text(error: InputError) -> str:

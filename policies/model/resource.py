@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..ecs.shapes import Address
 from ..jsontext.placeholders import Pending, Placeholders, mark_pending
@@ -16,6 +16,13 @@ from .node import Node, child_of
 from .values import Opaque
 
 _NO_CONTAINERS = Containers()
+
+
+class SourceLine(NamedTuple):
+    """A place in the user's program."""
+
+    file: str  # from the folder of its Pulumi.yaml
+    line: int
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,7 @@ class Resource:
     fragment: bool = False  # a file that holds only a part: there may be more containers, and more to each
     returned_by_ecs: bool = False  # a file that ECS gave as a response
     other_names: tuple[str, ...] = ()  # other spellings of a file's path, for exemptions
+    source: SourceLine | None = None  # where the program makes it
 
     def with_placeholders(self, placeholders: Placeholders) -> "Resource":
         """The resource in which a string that holds one of `placeholders` is unknown, and not real text."""

@@ -28,6 +28,7 @@ from .advisories import Report, advise
 from .resources import to_resource
 
 warn = once(pulumi.log.warn)
+OTHER_TYPE = "It reads other types of resource."
 
 
 def all_policies() -> list[Policy]:
@@ -73,24 +74,25 @@ class _ResourcePolicy(ResourceValidationPolicy):
     def validate(self, args: Any, report_violation: Any) -> None:
         results: list[Result] = []
         with isolated(self.name, args.name, warn):
-            setting = self._configured(args.get_config())
-            if args.resource_type in self.rule.types:
+            setting = self.configured(args.get_config())
+            if self._reads(args):
                 results += run_rules([to_resource(args)], [setting], warn, self._predicted)
+        self._say_if_not_applicable(args)
         self._report(results, report_violation)
 
     def remediate(self, args: ResourceValidationArgs) -> Any:
-        if args.resource_type in self.rule.types:
-            with isolated(self.name, args.name, warn):
-                self.use_level("remediate")  # the SDK calls this at no other level
-                resource = to_resource(args)
-                mended = remediate(resource, [self._configured(args.get_config())], warn)
-                if mended is not resource:
-                    # In place: a copy of the props would write every secret in them to the state as plain text.
-                    args.props["containerDefinitions"] = mended.inputs["containerDefinitions"]  # type: ignore[index]
-                    return args.props
+        self._say_if_not_applicable(args)
+        with isolated(self.name, args.name, warn):
+            self.use_level("remediate")  # the SDK calls this at no other level
+            resource = to_resource(args)
+            mended = remediate(resource, [self.configured(args.get_config())], warn)
+            if mended is not resource:
+                # In place: a copy of the props would write every secret in them to the state as plain text.
+                args.props["containerDefinitions"] = mended.inputs["containerDefinitions"]  # type: ignore[index]
+                return args.props
         return None
 
-    def _configured(self, options: Mapping[str, Any]) -> Setting:
+    def configured(self, options: Mapping[str, Any]) -> Setting:
         """The SDK hands over the same options with every resource, so they are read only once."""
         setting = self._setting
         if options != setting.options:
@@ -99,6 +101,18 @@ class _ResourcePolicy(ResourceValidationPolicy):
             for problem in unknown_options(self.name, option_schemas(self.rule), options):
                 warn(f"In the config of ecs-diff-guard, {problem}. That key is ignored.")
         return setting
+
+    def _reads(self, args: ResourceValidationArgs) -> bool:
+        """`pulumi policy analyze` passes a resource from `.get()` too, with no inputs. A component never has any."""
+        is_programs_own = len(args.props) > 0 or args.resource_type.startswith("awsx:")
+        return is_programs_own and args.resource_type in self.rule.types | self.rule.reads
+
+    def _say_if_not_applicable(self, args: ResourceValidationArgs) -> None:
+        """Raises, as that is how the SDK is told."""
+        if args.resource_type not in self.rule.types:
+            args.not_applicable(OTHER_TYPE)
+        if not self._reads(args):
+            args.not_applicable("The program does not manage this resource.")
 
     def _report(self, results: list[Result], report: Report) -> None:
         may_block = pulumi.runtime.is_dry_run() or self._setting.options.get("blockDuringUpdate", True)
@@ -124,16 +138,24 @@ class _StackPolicy(_ResourcePolicy, StackValidationPolicy):
         self._sent: dict[str, Resource] = {}
 
     def validate(self, args: Any, report_violation: Any) -> None:
+        if not isinstance(args, StackValidationArgs):
+            with isolated(self.name, args.name, warn):
+                if self._reads(args) and self._runs_now():
+                    self._sent[args.urn] = to_resource(args)
+            self._say_if_not_applicable(args)
+            return
+        stack: list[Resource] = []
         results: list[Result] = []
         with isolated(self.name, "the stack", warn):
-            setting = self._configured(args.get_config())
-            if self.rule.scope == "deployed" and pulumi.runtime.is_dry_run():  # outputs may be planned, not stored
-                return
-            if isinstance(args, StackValidationArgs):
-                results += run_rules(self._stack(args), [setting], warn, self._predicted)
-            elif args.resource_type in self.rule.types | self.rule.reads:
-                self._sent[args.urn] = to_resource(args)
+            stack = self._stack(args)
+            results += run_rules(stack, [self.configured(args.get_config())], warn, self._predicted)
+        if not any(resource.type in self.rule.types for resource in stack):
+            args.not_applicable(OTHER_TYPE if self._runs_now() else "It runs only after an update.")
         self._report(results, report_violation)
+
+    def _runs_now(self) -> bool:
+        """In a preview, outputs may be planned rather than stored."""
+        return self.rule.scope != "deployed" or not pulumi.runtime.is_dry_run()
 
     def _stack(self, args: StackValidationArgs) -> list[Resource]:
         stored = [to_resource(resource) for resource in args.resources if resource.urn in self._sent]

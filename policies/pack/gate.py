@@ -11,31 +11,59 @@ from typing import Any
 
 import pulumi
 import pulumi_policy.policy
+from google.protobuf.json_format import MessageToDict
 from pulumi.runtime import proto
 from pulumi_policy import EnforcementLevel
 
+from .. import __version__
 from ..model import Rule
 from ..model.resource_types import GENERAL_PURPOSE
 from ..runner.isolation import isolated
+from .adapter import OTHER_TYPE
 from .advisories import ADVISORY_MARK
 
 _SERVICER = "_PolicyAnalyzerServicer"
-_METHODS = ("Analyze", "AnalyzeStack", "Remediate", "_get_enforcement_level")
+_METHODS = ("Analyze", "AnalyzeStack", "Remediate", "Configure", "GetAnalyzerInfo", "_get_enforcement_level")
+_MESSAGES = ("AnalyzeResponse", "RemediateResponse", "PolicyNotApplicable", "PolicyType")
 
 
 def install_gate(rules: Sequence[Rule]) -> bool:
     """False if the SDK has changed. The pack then runs without the gate."""
     servicer: Any = getattr(pulumi_policy.policy, _SERVICER, None)
-    methods = all(hasattr(servicer, name) for name in _METHODS)
-    if not (methods and hasattr(proto, "AnalyzeResponse") and hasattr(proto, "RemediateResponse")):
+    if not (all(hasattr(servicer, name) for name in _METHODS) and all(hasattr(proto, name) for name in _MESSAGES)):
         return False
     readers: dict[str, set[str]] = {}
     for rule in rules:
         for type_ in rule.types | rule.reads:
             readers.setdefault(type_, set()).add(rule.name)
+    # The engine counts a policy as passed unless it is told otherwise.
+    every_policy = [proto.PolicyNotApplicable(policy_name=rule.name, reason=OTHER_TYPE) for rule in rules]
+    others = {
+        type_: [each for each in every_policy if each.policy_name not in names] for type_, names in readers.items()
+    }
 
     class Gated(servicer):  # type: ignore[misc]
         shown_to: Collection[str] | None = None
+
+        def __init__(self, name: str, _version: str, policies: list[Any], *rest: Any, **more: Any) -> None:
+            # The SDK gives 0.0.1, under which older CLIs list the pack a second time when it remediates.
+            super().__init__(name, __version__, policies, *rest, **more)
+            self.by_name = {policy.name: policy for policy in policies}
+
+        def Configure(self, request: Any, context: Any) -> Any:
+            """A policy that no resource is shown to still warns of its misspelt options."""
+            for name in self.by_name.keys() & request.policyConfig.keys():
+                with isolated(name, "its config", pulumi.log.warn):
+                    self.by_name[name].configured(MessageToDict(request.policyConfig[name].properties))
+            return super().Configure(request, context)
+
+        def GetAnalyzerInfo(self, request: Any, context: Any) -> Any:
+            """The stack policies are resource policies too, but only to learn the inputs."""
+            info = super().GetAnalyzerInfo(request, context)
+            for policy in info.policies:
+                if self.by_name[policy.name].rule.scope != "resource":
+                    policy.policy_type = proto.PolicyType.POLICY_TYPE_STACK
+            return info
 
         def only(self, policies: Collection[str]) -> Any:
             """A copy for which the other policies are disabled. The SDK serves several threads at once."""
@@ -55,6 +83,7 @@ def install_gate(rules: Sequence[Rule]) -> bool:
             if policies := readers.get(request.type):
                 with isolated("The policy SDK", request.name, pulumi.log.warn):
                     response = _with_advisories(servicer.Analyze(self.only(policies), request, context))
+            response.not_applicable.extend(others.get(request.type, every_policy))
             return response
 
         def Remediate(self, request: Any, context: Any) -> Any:
@@ -62,6 +91,7 @@ def install_gate(rules: Sequence[Rule]) -> bool:
             if policies := readers.get(request.type):
                 with isolated("The policy SDK", request.name, pulumi.log.warn):
                     response = servicer.Remediate(self.only(policies), request, context)
+            response.not_applicable.extend(others.get(request.type, every_policy))
             return response
 
         def AnalyzeStack(self, request: Any, context: Any) -> Any:

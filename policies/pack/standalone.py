@@ -2,11 +2,35 @@
 
 from pulumi_policy import PolicyPack
 
+from ..explain.reference import table
 from ..rules import RULES
-from .adapter import policies
+from .adapter import policies, warn
 from .gate import install_gate
+
+_README = """\
+# ecs-diff-guard
+
+Names what makes Pulumi replace an ECS task definition, or redeploy its service, on every run, and the fix. Messages
+hold names and paths, never values. Every policy takes the options `exempt` and `blockDuringUpdate`. For a policy's
+evidence and an example, run `ecs-diff-guard policy NAME`.
+
+"""
+_NO_GATE = (
+    "ecs-diff-guard cannot filter resources in this version of pulumi-policy. Every policy still runs, but large "
+    "stacks are slower, and an empty StringAsset crashes the SDK."
+)
 
 
 def serve() -> None:
     gated = install_gate(RULES)
-    PolicyPack("ecs-diff-guard", policies(gated=gated), display_name="ECS diff guard", provider="aws", tags=["ecs"])
+    if not gated:
+        warn(_NO_GATE)
+    readme = _README + table(linked=False)
+    PolicyPack(
+        "ecs-diff-guard",
+        policies(gated=gated),
+        display_name="ECS diff guard",
+        readme=readme,
+        provider="aws",
+        tags=["ecs"],
+    )

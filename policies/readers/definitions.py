@@ -73,7 +73,9 @@ class _File:
         return replace(
             task,
             urn=urn,
-            other_names=task.other_names if urn == task.urn else (urn, task.urn, *task.other_names),
+            other_names=tuple(
+                dict.fromkeys([task.other_names[0] + urn.removeprefix(task.urn), task.urn, *task.other_names])
+            ),
             fragment=found.one_container or (task.partial and found.key is not None),
             returned_by_ecs=any(_key_like(found.fields, name) for name in _ONLY_IN_RESPONSES),
         ).with_placeholders(IN_TEMPLATES)

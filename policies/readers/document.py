@@ -60,5 +60,6 @@ class Document:
     steps: Sequence[Step] = ()  # of a preview
     changing: frozenset[str] = frozenset()  # the URNs, of any type, that a preview creates, updates or replaces
     complete: bool = True  # a preview leaves out what it neither changes nor refreshes
+    stack: str | None = None  # as `project/stack`
     failed: bool = False  # a preview that stopped on an error
     position_of: Callable[[Resource, Finding], Position] | None = None  # in a file that people edit

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..model.resource import stack_in
 from ..rules import TYPES
 from .document import Assumptions, Document
 from .source import Source
@@ -21,7 +22,7 @@ def read(source: Source, assumptions: Assumptions) -> Document:
             for state in states
             if type_in(state["urn"]) in TYPES and not state.get("delete") and not state.get("external")
         ]
-    return Document(source.name, "export", resources)
+        return Document(source.name, "export", resources, stack=stack_in(states[0]["urn"]) if states else None)
 
 
 def _deployment(value: Any) -> Any:

@@ -8,6 +8,7 @@ from ..ecs.shapes import Address
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import Resource
 from ..model.addresses import parse_path
+from ..model.resource import stack_in
 from ..model.values import from_pulumi
 from ..rules import TYPES
 from .document import Assumptions, Document, Step
@@ -50,6 +51,7 @@ def read(source: Source, assumptions: Assumptions) -> Document:
             steps=steps,
             changing=frozenset(entry["urn"] for entry in entries if _operation(entry) not in ("same", "delete")),
             complete=len(unchanged) >= (source.value.get("changeSummary") or {}).get("same", 0),
+            stack=stack_in(entries[0]["urn"]) if entries else None,
             failed=any(entry.get("severity") == "error" for entry in source.value.get("diagnostics") or []),
         )
 

@@ -11,6 +11,7 @@ from ..provider.versions import NEWEST, Version, provider_version
 from ..rulekit.clock import times_in
 from .document import InputError
 from .source import Source
+from .source_lines import source_of
 
 _MAX_URN = 4096
 
@@ -20,11 +21,12 @@ class StateReader:
         """`ignore_tags` is the default provider's setting, for a file that leaves that provider out."""
         self._version = version
         self._default_provider = {"ignoreTags": ignore_tags}
+        self._states = {state["urn"]: state for state in states if "urn" in state}
         self._providers = {
             state["urn"]: {
                 name: from_pulumi((state.get("inputs") or {}).get(name)) for name in ("version", "ignoreTags")
             }
-            for state in states
+            for state in self._states.values()
             if type_in(state.get("urn", "")) == "pulumi:providers:aws"
         }
 
@@ -44,6 +46,7 @@ class StateReader:
             dependencies={name: tuple(urns or ()) for name, urns in (state.get("propertyDependencies") or {}).items()},
             run_at=next(times_in(state.get("created") or ""), None),
             ignore_tags=settings["ignoreTags"],
+            source=source_of(state, self._states),
         )
 
 

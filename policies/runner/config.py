@@ -11,7 +11,9 @@ from ..model import Level, Rule, format_path, listed, printable
 from ..model.text import did_you_mean
 from ..rules import RULES
 from . import exemptions
+from .exceptions import ConfigError, read_exceptions
 from .exemptions import Exemption, Exemptions
+from .isolation import Warn
 
 _BLOCK_DURING_UPDATE = {
     "description": "If false, a finding blocks only in a preview, and is advisory during the update.",
@@ -25,20 +27,48 @@ class Setting:
     rule: Rule
     level: Level
     options: Mapping[str, Any]
+    exceptions: tuple[Exemption, ...] = ()
 
     @cached_property
     def exemptions(self) -> Exemptions:
-        return Exemptions(Exemption.read(self.rule.name, entry) for entry in self.options.get("exempt") or ())
+        own = (Exemption.read(self.rule.name, entry) for entry in self.options.get("exempt") or ())
+        return Exemptions([*own, *self.exceptions])
 
 
-class ConfigError(ValueError):
-    pass
-
-
-def parse_config(config: object) -> tuple[Setting, ...]:
+def parse_config(config: object, warn: Warn = lambda _: None) -> tuple[Setting, ...]:
     """One setting for each rule. Stricter than Pulumi, which accepts a misspelt policy or option silently."""
     if not isinstance(config, dict):
         raise ConfigError("a config must be an object with one entry for each policy")
+    if config.get("environments"):
+        warn("The config's `environments` are not read here. Pulumi may take other levels and options from them.")
+    policies, exceptions = policies_in(config), []
+    if policies is not config:
+        exceptions = list(read_exceptions(config.get("exceptions") or {}))
+        for key in sorted(config.keys() - {"version", "policies", "exceptions", "environments"}):
+            warn(f"In a config of version 2, `{printable(key)}` is ignored. A policy's entry belongs under `policies`.")
+    names = [rule.name for rule in RULES]
+    for name in sorted({each.policy for each in exceptions}.difference(names)):
+        warn(f"An exception names `{printable(name)}`, which is no policy of this pack{_hint(name, names)}.")
+    _refuse_mistakes(policies)
+    return _settings(policies, exceptions)
+
+
+def policies_in(config: dict[str, Any]) -> dict[str, Any]:
+    """The entries of the policies. They are the whole file, unless it has a version."""
+    version = config.get("version")
+    if type(version) not in (int, float):
+        if "exceptions" in config:
+            raise ConfigError('`exceptions` needs `"version": 2`, and the policies under `policies`')
+        return config
+    if version != 2:
+        raise ConfigError(f"its version is {version}. Only version 2, and a file without a version, are known")
+    policies = config.get("policies") or {}
+    if not isinstance(policies, dict):
+        raise ConfigError("`policies` must be an object with one entry for each policy")
+    return policies
+
+
+def _refuse_mistakes(config: Mapping[str, Any]) -> None:
     rules = {rule.name: rule for rule in RULES}
     for name, written in config.items():
         if name == "environments":  # reserved by Pulumi
@@ -55,7 +85,6 @@ def parse_config(config: object) -> tuple[Setting, ...]:
         schemas = option_schemas(rules[name]) if name in rules else {}
         for problem in chain(unknown_options(name, schemas, options), _invalid_options(name, schemas, options)):
             raise ConfigError(problem)
-    return _settings(config)
 
 
 def option_schemas(rule: Rule) -> dict[str, Any]:
@@ -93,14 +122,14 @@ def _hint(written: str, names: Iterable[str]) -> str:
     return f" ({question})" if question else ""
 
 
-def _settings(config: Mapping[str, Any]) -> tuple[Setting, ...]:
+def _settings(config: Mapping[str, Any], exceptions: list[Exemption]) -> tuple[Setting, ...]:
     """A policy's own entry beats `all`, which beats its default."""
     level_of_all = _entry(config, "all").get("enforcementLevel")
     settings = []
     for rule in RULES:
         options = _entry(config, rule.name)
         level = options.pop("enforcementLevel", None) or level_of_all or rule.level
-        settings.append(Setting(rule, level, options))
+        settings.append(Setting(rule, level, options, tuple(each for each in exceptions if each.policy == rule.name)))
     return tuple(settings)
 
 

@@ -59,6 +59,7 @@ class Exemption:
     last_day: date = date.max
     container: str | None = None
     path: str | None = None
+    exception: str | None = None  # its id, if this is one of Pulumi's exceptions: an exact URN, still remediated
 
     @staticmethod
     def read(policy: str, entry: Mapping[str, Any]) -> "Exemption":
@@ -104,7 +105,7 @@ class Exemptions:
 
     def __init__(self, exemptions: Iterable[Exemption]) -> None:
         self.all = list(exemptions)
-        self._globs = [each for each in self.all if _WILDCARD.search(each.resource)]
+        self._globs = [each for each in self.all if not each.exception and _WILDCARD.search(each.resource)]
         self._by_text: dict[str, list[Exemption]] = {}
         for each in self.all:
             self._by_text.setdefault(each.resource, []).append(each)

@@ -49,11 +49,16 @@ def remediate(resource: Resource, settings: Sequence[Setting], warn: Warn) -> Re
         if setting.level == "remediate" and setting.rule.remediates and resource.type in setting.rule.types:
             with isolated(setting.rule.name, resource.name, warn):
                 result = _run_rule(setting, resource, Context(setting.options), warn)
-                remediable = [finding for finding in result.findings if finding.is_remediable] if result else []
-                if edits := [edit for finding in remediable for edit in finding.edits]:
+                if edits := list(_safe_edits(result)) if result else []:
                     text = apply_edits(resource.inputs["containerDefinitions"], edits)
                     resource = replace(resource, inputs={**resource.inputs, "containerDefinitions": text})
     return resource
+
+
+def _safe_edits(result: Result) -> Iterator[Edit]:
+    """Pulumi's exceptions excuse a violation, and do not hold a remediation back."""
+    excepted = (finding for finding, exemption in result.exempted if exemption.exception)
+    return (edit for finding in (*result.findings, *excepted) if finding.is_remediable for edit in finding.edits)
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

@@ -22,7 +22,7 @@ def remediate(mock: Resource, *, config: Mapping[str, Any] | None = None) -> dic
 
 
 def settings_of(config: Mapping[str, Any] | None) -> Sequence[Setting]:
-    return parse_config(dict(config or {}))
+    return parse_config(dict(config or {}), warnings.warn)
 
 
 def preview(resources: Sequence[Resource], settings: Sequence[Setting]) -> list[ReportedFinding]:

@@ -38,6 +38,7 @@ def test_json_fields(cli):
         "file": "task.json",
         "line": 15,
         "column": 11,
+        "source": None,
     }
 
 

@@ -70,7 +70,7 @@ def test_no_other_failure_exits_1(cli, monkeypatch, error, code, lines):
         raise error
 
     monkeypatch.setattr("policies.readers.read_bytes", fail)
-    run = cli("check", "a.json")
+    run = cli("check", "a.json", may_crash=True)
     assert (run.code, len(run.err.splitlines()), "hunter2" in run.err) == (code, lines, False)
 
 

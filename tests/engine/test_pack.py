@@ -1,4 +1,6 @@
-from ..helpers import web
+import pytest
+
+from ..helpers import ROOT, web
 from .programs import created, example, fired, program
 
 
@@ -68,3 +70,15 @@ def test_the_children_of_awsx_are_checked(stack):
     run = stack.preview()
     assert fired(run) == [("api", "env-value-missing", "mandatory"), ("api", "health-check-defaults", "advisory")]
     assert "no diff on pulumi-aws 7.0.0" in run.display
+
+
+def test_policy_analyze_audits_what_is_deployed_but_not_what_was_only_read(stack):
+    if "analyze" not in stack.output("policy", "--help"):
+        pytest.skip("`pulumi policy analyze` needs CLI 3.229 or later")
+    stack.write_program(
+        program('task("api", [web(environment=NO_VALUE)]); aws.ecs.TaskDefinition.get("theirs", "a:1")')
+    )
+    assert stack.up(pack=None).exit_code == 0
+    done = stack.cli("policy", "analyze", "--policy-pack", ROOT)
+    assert (done.returncode != 0, done.stdout.count("env-value-missing")) == (True, 1), done.stdout
+    assert ("theirs" in done.stdout, "read-back" in done.stdout) == (False, False)

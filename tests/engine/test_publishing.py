@@ -96,6 +96,7 @@ def check_the_upload_as_a_current_cli_starts_it(archive, folder, environment):
         finally:
             pack.kill()
     assert [diagnostic.policyName for diagnostic in response.diagnostics] == ["container-schema"]
+    assert (info.version, "| `env-value-missing` |" in info.readme) == (__version__, True)
     assert [policy.name for policy in info.policies] == [rule.name for rule in RULES]
     for policy in info.policies:
         assert all([policy.displayName, policy.severity, policy.remediation_steps, policy.tags]), policy.name

@@ -1,11 +1,13 @@
 """The ready configs and exemptions, through the real engine."""
 
 import json
+import re
 from datetime import timedelta
 
+from policies import __version__
 from policies.runner.exemptions import today
 
-from ..helpers import ROOT, web
+from ..helpers import ROOT, env, web
 from .programs import created, fired, program
 
 
@@ -62,3 +64,32 @@ def test_an_old_fault_outside_target_blocks_until_it_is_exempt_or_mended(stack):
     assert fired(stack.preview(*target)) == [("api", "env-value-missing", "mandatory")]
     exempt = {"env-value-missing": {"exempt": [{"resource": "api", "reason": "a hotfix"}]}}
     assert stack.preview(*target, config=exempt).exit_code == 0
+
+
+def test_old_faults_pass_under_their_baseline_and_a_new_one_blocks(stack, cli):
+    def write(variables):
+        stack.write_program(program(f'task("api", [web(environment={variables!r})])'))
+
+    old = env(("A", None), ("B", "1"), ("C", "1"), ("B", "1"))
+    write(old)
+    assert stack.up(pack=None).exit_code == 0
+    files = {"s.json": stack.output("stack", "export"), "c.json": ready("enforce")}
+    [first, _] = cli("check", "s.json", "--format=json", files=files).json["findings"]
+    assert first["source"]["file"] == "__main__.py"
+    baseline = cli("baseline", "s.json", "--config=c.json").json
+
+    write(old[::-1])
+    for run in (stack.preview(config=baseline), stack.up(config=baseline)):
+        assert (run.exit_code, run.violations) == (0, [])
+    write([*old, {"name": "D"}])
+    run = stack.preview(config=baseline)
+    assert (run.exit_code != 0, fired(run)) == (True, [("api", "env-value-missing", "mandatory")])
+    assert ("(D) has no value" in run.display, "(A)" in run.display) == (True, False)
+
+
+def test_a_config_of_the_first_release_and_a_pack_that_is_listed_once(stack):
+    stack.write_program(program('task("api", [web(environment=NO_VALUE)], cpu="1 vCPU")'))
+    run = stack.up(config=json.loads((ROOT / "tests" / "data" / "configs-1" / "remediate.json").read_bytes()))
+    # `read-back` sees the same cause, and leaves it to the policy that has named it.
+    assert (created(run), fired(run)) == ({"api": [web(environment=[])]}, [("api", "task-size-units", "advisory")])
+    assert re.findall(r"ecs-diff-guard@v([\d.]+)", run.display.partition("Policies:")[2]) == [__version__]

@@ -5,7 +5,7 @@ import pytest
 from pulumi.runtime import proto
 
 from policies.model import TASK_DEFINITION
-from policies.pack import all_policies
+from policies.pack import all_policies, standalone
 from policies.pack.gate import install_gate
 from policies.rules import RULES
 
@@ -47,3 +47,31 @@ def test_a_crash_in_the_sdk_is_a_warning(servicer, capsys):
 def test_the_gate_steps_aside_if_the_sdk_has_changed(monkeypatch):
     monkeypatch.delattr(pulumi_policy.policy, "_PolicyAnalyzerServicer")
     assert not install_gate(RULES)
+
+
+@pytest.mark.parametrize("gated", [True, False])
+@pytest.mark.parametrize(
+    ("type_", "inputs", "applying"),
+    [
+        ("aws:s3/bucket:Bucket", {"bucket": "a"}, set()),
+        ("aws:servicediscovery/service:Service", {"name": "a"}, {"cloud-map-health-check"}),
+        (TASK_DEFINITION, {}, set()),  # from `.get()`, under `pulumi policy analyze`
+    ],
+)
+def test_a_policy_that_does_not_apply_says_so(servicer, gated, type_, inputs, applying):
+    if gated:
+        install_gate(RULES)
+    made = proto.AnalyzeRequest(type=type_, name="thing")
+    made.properties.update(inputs)
+    response = servicer().Analyze(made, None)
+    listed = sorted(each.policy_name for each in response.not_applicable)
+    assert (listed, list(response.diagnostics)) == (sorted({rule.name for rule in RULES} - applying), [])
+
+
+def test_without_the_gate_the_pack_says_so_once_and_still_serves(monkeypatch):
+    said, served = [], []
+    monkeypatch.delattr(pulumi_policy.policy, "_PolicyAnalyzerServicer")
+    monkeypatch.setattr(standalone, "warn", said.append)
+    monkeypatch.setattr(standalone, "PolicyPack", lambda name, policies, **_: served.extend(policies))
+    standalone.serve()
+    assert (["cannot filter" in message for message in said], len(served)) == ([True], len(RULES))

@@ -4,15 +4,17 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
 from ...explain.coverage import why_policies_cannot_tell
+from ...jsontext.lines import Position
 from ...jsontext.spans import Spans
 from ...jsontext.templates import STAND_IN
-from ...model import TASK_DEFINITION
+from ...model import TASK_DEFINITION, Finding
 from ...model.resource_types import GENERAL_PURPOSE
 from ...readers import Document
 from ...runner.config import Setting
 from ...runner.isolation import Warn
 from ...runner.result import Result
 from ...runner.run import run_rules
+from ...runner.stale import ExemptionUse
 from ..reports import CheckReport, Located, TaskStatus
 from .inputs import documents, read_config
 from .verdict import decide
@@ -24,11 +26,17 @@ def run(args: Namespace, warn: Warn) -> CheckReport:
 
 
 def run_with(settings: Sequence[Setting], args: Namespace, warn: Warn) -> CheckReport:
-    report = CheckReport()
+    report, use = CheckReport(), ExemptionUse(settings)
     for document in documents(args, report):
-        _add_resources(report, document)
+        _add_resources(report, document, use)
         for result in run_rules(document.resources, settings, warn):
-            report.findings += _located(result, document, show_values=args.show_values)
+            use.note_result(result)
+            values = _values(result) if args.show_values else [None] * len(result.findings)
+            for finding, value in zip(result.findings, values, strict=True):
+                report.findings.append(Located(result, finding, *_place(document, result, finding), value))
+            for finding, exemption in result.exempted:
+                report.exempted.append(Located(result, finding, *_place(document, result, finding), None, exemption))
+    report.stale = list(use.stale())
     found = {located.level for located in report.findings}
     if any(status.not_checked for status in report.tasks):
         found.add("unchecked")
@@ -43,18 +51,20 @@ def run_with(settings: Sequence[Setting], args: Namespace, warn: Warn) -> CheckR
     return report
 
 
-def _add_resources(report: CheckReport, document: Document) -> None:
-    tasks = [resource for resource in document.resources if resource.type == TASK_DEFINITION]
-    report.tasks += [TaskStatus(task, document.name, why_policies_cannot_tell(task)) for task in tasks]
-    if any(resource.type not in GENERAL_PURPOSE for resource in document.resources):
-        report.other_resources += len(document.resources) - len(tasks)
+def _add_resources(report: CheckReport, document: Document, use: ExemptionUse) -> None:
+    has_ecs = any(resource.type not in GENERAL_PURPOSE for resource in document.resources)
+    for resource in document.resources:
+        reason = None
+        if resource.type == TASK_DEFINITION:
+            reason = why_policies_cannot_tell(resource)
+            report.tasks.append(TaskStatus(resource, document.name, reason))
+        elif has_ecs:
+            report.other_resources += 1
+        use.note_resource(resource, checked=not reason, in_whole_stack=document.kind == "export")
 
 
-def _located(result: Result, document: Document, *, show_values: bool) -> Iterator[Located]:
-    values = _values(result) if show_values else [None] * len(result.findings)
-    for finding, value in zip(result.findings, values, strict=True):
-        position = document.position_of(result.resource, finding) if document.position_of else None
-        yield Located(result, finding, document.name, position, value)
+def _place(document: Document, result: Result, finding: Finding) -> tuple[str, Position | None]:
+    return document.name, document.position_of(result.resource, finding) if document.position_of else None
 
 
 def _values(result: Result) -> Iterator[str | None]:

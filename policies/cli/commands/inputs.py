@@ -10,9 +10,10 @@ from ...model import printable
 from ...readers import Assumptions, Document, InputError, NoEcsError, OtherFormatError, read
 from ...readers.files import decode, name_of, read_bytes
 from ...readers.folders import find_files
-from ...runner.config import ConfigError, Setting, parse_config
+from ...runner.config import Setting, parse_config
+from ...runner.exceptions import ConfigError
 from ...runner.isolation import Warn
-from ..reports import NAME_LIMIT, Gap, Report
+from ..reports import NAME_LIMIT, FileRead, Gap, Report
 
 _FAILED = "the preview failed, so it may not have reached every resource. Mend its error, and preview again"
 
@@ -36,8 +37,7 @@ def documents(args: Namespace, report: Report) -> Iterator[Document]:
             continue
         if document.failed:
             report.gaps.append(Gap(document.name, _FAILED, failed=True))
-        if document.kind == "preview":
-            report.previews += 1
+        report.read.append(FileRead(document.name, document.kind, document.stack))
         yield document
 
 
@@ -54,7 +54,7 @@ def read_config(file: str | None, warn: Warn) -> tuple[Any, tuple[Setting, ...]]
     text = decode(name, data)
     try:
         config = parse_json(text) if text.strip() else {}  # Pulumi accepts an empty config file
-        return config, parse_config(config)
+        return config, parse_config(config, warn)
     except UnreadableError as error:
         raise InputError(name, f"{error.problem}. Fix: {error.fix}") from None
     except ConfigError as error:

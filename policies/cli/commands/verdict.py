@@ -17,6 +17,6 @@ def decide(report: Report, args: Namespace, *, found: set[str], fails_by_default
         report.exit_code, report.complaint = 2, "a preview failed, so not everything was checked."
     elif examined is False or (examined is None and report.gaps and not args.allow_empty):
         report.exit_code, report.complaint = 2, "nothing could be checked."
-    elif examined is None and not (args.allow_empty or report.previews):  # a preview leaves out what is unchanged
+    elif examined is None and not (args.allow_empty or report.has_preview):  # a preview leaves out what is unchanged
         report.exit_code = 2
         report.complaint = "found no ECS task definition or service to check. If that is fine, pass --allow-empty."

@@ -6,9 +6,10 @@ from textwrap import indent
 
 from ...model import printable
 from ...model.text import counted
-from ...runner.messages import MAX_LISTED, describe
+from ...runner.messages import MAX_LISTED, describe, in_container, sentence
+from ...runner.stale import Stale
 from ..reports import NAME_LIMIT, CheckReport, Located
-from .terminal import not_checked_line, paint, title, where
+from .terminal import at_source, not_checked_line, paint, title, where
 
 _COLOURS = {"mandatory": "red", "advisory": "yellow", "remediate": "green"}
 
@@ -18,6 +19,8 @@ def lines(report: CheckReport) -> Iterator[str]:
         yield from map(_finding_text, findings[:MAX_LISTED])
         if len(findings) > MAX_LISTED:
             yield f"... and {len(findings) - MAX_LISTED} more from {findings[0].result.rule.name}.\n"
+    yield from map(exempted_line, report.exempted)
+    yield from map(stale_line, report.stale)
     yield from (not_checked_line(place, reason) for place, reason in not_checked(report))
     yield from closing_lines(report)
 
@@ -34,13 +37,15 @@ def closing_lines(report: CheckReport) -> Iterator[str]:
         checked.append(counted(report.other_resources, "other resource"))
     levels = Counter(located.level for located in report.findings)
     tally = ", ".join(f"{levels[level]} {level}" for level in _COLOURS if levels[level]) or "no findings"
+    if report.exempted:
+        tally += f"; {len(report.exempted)} exempted"
     if report.not_checked:
         tally += f"; {report.not_checked} not checked"
     if report.errors:
         tally += f"; {counted(len(report.errors), 'file')} could not be read"
     if report.tasks or report.other_resources or report.gaps:
         yield f"Checked {' and '.join(checked)}: {tally}."
-    elif report.previews:
+    elif report.has_preview:
         yield "This preview changes no task definition or service."
     elif report.exit_code == 0:
         yield "Found no ECS task definition or service."
@@ -53,8 +58,23 @@ def finding_body(located: Located) -> str:
     return f"{body}\n  Value: {printable(located.value, 400)}" if located.value else body
 
 
+def place_text(located: Located) -> str:
+    file, resource = printable(located.file, NAME_LIMIT), located.result.resource
+    if located.position:
+        return "{}:{}:{}".format(file, *located.position)
+    return f"{file}: {title(resource)}{at_source(resource)}"
+
+
+def exempted_line(located: Located) -> str:
+    what = in_container(located.finding.container, sentence(located.finding.problem))
+    reason = printable(located.exemption.reason, 200) if located.exemption else ""
+    return f"{place_text(located)}: {paint('[exempted]', 'dim')} {located.result.rule.name}: {what} Reason: {reason}"
+
+
+def stale_line(stale: Stale) -> str:
+    return f"The exemption of {stale.exemption} {stale.problem}. It can be removed."
+
+
 def _finding_text(located: Located) -> str:
-    place = printable(located.file, NAME_LIMIT)
-    place += ":{}:{}".format(*located.position) if located.position else f": {title(located.result.resource)}"
-    level = paint(f"[{located.level}]", _COLOURS[located.level])
-    return f"{paint(place, 'bold')}: {level} {located.result.rule.name}\n{indent(finding_body(located), '  ')}\n"
+    level, body = paint(f"[{located.level}]", _COLOURS[located.level]), indent(finding_body(located), "  ")
+    return f"{paint(place_text(located), 'bold')}: {level} {located.result.rule.name}\n{body}\n"

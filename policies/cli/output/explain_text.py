@@ -1,19 +1,20 @@
 """`explain` and `diff` as text."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
 
 from ...compare.wording import stored_against_sent, subject
 from ...explain.explanation import Cause, Explanation
 from ...explain.origins import CLOCK
 from ...explain.rollbacks import Rollback
-from ...model import printable
+from ...model import Resource, printable
 from ...model.addresses import container_and_path
 from ...model.text import counted
 from ...runner.messages import in_container, sentence
 from ..reports import ExplainReport
 from .full_view import full_view
-from .terminal import not_checked_line, paint, title, where
+from .terminal import at_source, not_checked_line, paint, title, where
 from .values import old_and_new
 
 _MARKS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
@@ -25,25 +26,50 @@ _DEPLOYED_AGREES = "and the containers that are deployed match what ECS stored."
 _MAX_CAUSES = 100
 
 
+class Block(NamedTuple):
+    """What is said of one resource or file. The other formats wrap these."""
+
+    lines: Iterable[str]
+    resource: Resource | None = None
+    level: Literal["error", "warning", "notice"] | None = None  # None where there is nothing to act on
+
+
 def lines(report: ExplainReport) -> Iterator[str]:
-    blocks = [_explanation_lines(explanation, report) for explanation in report.explanations]
-    if report.previews and not report.explanations and not any(gap.failed for gap in report.gaps):
-        blocks.append(iter(["This preview changes no task definition."]))
-    blocks += [_related_lines(explanation, report) for explanation in report.related]
-    blocks += [iter([_rollback_text(rollback)]) for rollback in report.rollbacks]
-    blocks += [iter([not_checked_line(where(gap.file), gap.reason)]) for gap in report.gaps]
-    if closing := closing_line(report):
-        blocks.append(iter([closing]))
-    for index, block in enumerate(blocks):
+    for index, block in enumerate(blocks(report)):
         if index:
             yield ""
-        yield from block
+        yield from block.lines
 
 
-def closing_line(report: ExplainReport) -> str | None:
+def blocks(report: ExplainReport) -> Iterator[Block]:
+    """The root causes come first."""
+    for explanation in report.explanations:
+        yield Block(_explanation_lines(explanation, report), explanation.new, _level(explanation))
+    if report.has_preview and not report.explanations and not any(gap.failed for gap in report.gaps):
+        yield Block(["This preview changes no task definition."])
+    for explanation in report.related:
+        yield Block(_related_lines(explanation, report), explanation.new, _level(explanation))
+    for rollback in report.rollbacks:
+        yield Block([_rollback_text(rollback)], rollback.service, "error")
+    for gap in report.gaps:
+        yield Block([not_checked_line(where(gap.file), gap.reason)], level="warning")
+    if closing := _closing_line(report):
+        yield Block([closing])
+
+
+def _level(explanation: Explanation) -> Literal["error", "warning", "notice"] | None:
+    origins = {cause.origin for cause in explanation.causes}
+    if "perpetual" in origins:
+        return "error"
+    if explanation.not_checked or origins & {"drift", None}:
+        return "warning"
+    return "notice" if "edit" in origins or explanation.forced else None
+
+
+def _closing_line(report: ExplainReport) -> str | None:
     """Only where the lines above do not say it all at a glance."""
     tasks = report.explanations
-    if not (tasks or report.previews or report.gaps):
+    if not (tasks or report.has_preview or report.gaps):
         return "Found no ECS task definition." if report.exit_code == 0 else None
     not_checked = sum(bool(task.not_checked) for task in tasks) + len(report.gaps)
     if not not_checked and report.files_read < 2:
@@ -55,7 +81,8 @@ def closing_line(report: ExplainReport) -> str | None:
 
 def _heading(explanation: Explanation, report: ExplainReport) -> str:
     says_where = explanation.file and (explanation.not_checked or report.files_read > 1)
-    return paint(where(explanation.file, explanation.new) if says_where else title(explanation.new), "bold")
+    name = where(explanation.file, explanation.new) if says_where else title(explanation.new)
+    return paint(name, "bold") + at_source(explanation.new)
 
 
 def _verdict(explanation: Explanation) -> str:
@@ -148,7 +175,7 @@ def _noise(explanation: Explanation) -> str:
 def _rollback_text(rollback: Rollback) -> str:
     verdict = paint(f"moves back to an older revision, from {rollback.running} to {rollback.planned}", "red")
     return (
-        f"{paint(title(rollback.service), 'bold')}: {verdict}\n"
+        f"{paint(title(rollback.service), 'bold')}{at_source(rollback.service)}: {verdict}\n"
         "  If that is not your intent, `pulumi up` undoes a deployment that was made outside Pulumi.\n"
         f"  Fix: {sentence(rollback.fix)}"
     )

@@ -1,12 +1,17 @@
-"""`check --format github`: workflow commands, which GitHub Actions shows as annotations."""
+"""Workflow commands, which GitHub Actions shows as annotations.
+
+Users' text stands only within a command, where the runner cannot take it for another.
+"""
 
 from collections.abc import Iterator
 
 from ...model import printable
 from ...runner.messages import MAX_LISTED, sentence
-from ..reports import NAME_LIMIT, CheckReport, Located, error_text
-from .check_text import closing_lines, finding_body, not_checked
-from .terminal import title
+from ..reports import NAME_LIMIT, CheckReport, ExplainReport, Located, Report, error_text
+from .check_text import closing_lines, finding_body, not_checked, stale_line
+from .explain_text import blocks
+from .locations import Location, from_repository, location_of, source_location
+from .terminal import title, without_colour
 
 _COMMANDS = {"mandatory": "error", "advisory": "warning", "remediate": "notice"}
 _IN_MESSAGES = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
@@ -14,31 +19,43 @@ _IN_PROPERTIES = _IN_MESSAGES | {ord(":"): "%3A", ord(","): "%2C"}
 
 
 def check_lines(report: CheckReport) -> Iterator[str]:
-    """Users' text stands only within a command, where the runner cannot take it for another."""
     for findings in report.by_result():
         for located in findings[:MAX_LISTED]:
             yield _finding_annotation(located, finding_body(located))
         if rest := findings[MAX_LISTED:]:
             yield _finding_annotation(rest[0], f"... and {len(rest)} more.")
+    for stale in report.stale:
+        yield _annotation("notice", stale_line(stale), "stale exemption")
     for place, reason in not_checked(report):
-        yield _annotation("warning", f"{place}: {sentence(reason)}", title="not checked")
-    for error in report.errors:
-        yield _annotation("error", error_text(error), file=error.file, title="unusable file")
+        yield _annotation("warning", f"{place}: {sentence(reason)}", "not checked")
+    yield from _error_annotations(report)
     yield from closing_lines(report)
 
 
+def explain_lines(report: ExplainReport) -> Iterator[str]:
+    for block in blocks(report):
+        if block.level:
+            location = source_location(block.resource) if block.resource else None
+            yield _annotation(block.level, without_colour("\n".join(block.lines)), "ecs-diff-guard explain", location)
+        elif not block.resource:
+            yield from block.lines
+    yield from _error_annotations(report)
+
+
+def _error_annotations(report: Report) -> Iterator[str]:
+    for error in report.errors:
+        location = None if error.file == "<stdin>" else Location(from_repository(error.file))
+        yield _annotation("error", error_text(error), "unusable file", location)
+
+
 def _finding_annotation(located: Located, message: str) -> str:
-    line, column = located.position or (None, None)
-    if line is None:
+    if not located.position:
         message = f"{title(located.result.resource)}\n{message}"
-    return _annotation(
-        _COMMANDS[located.level], message, file=located.file, line=line, col=column, title=located.result.rule.name
-    )
+    return _annotation(_COMMANDS[located.level], message, located.result.rule.name, location_of(located))
 
 
-def _annotation(command: str, message: str, **properties: str | int | None) -> str:
-    if properties.get("file") == "<stdin>":
-        properties = {"title": properties["title"]}
+def _annotation(command: str, message: str, heading: str, location: Location | None = None) -> str:
+    properties = {**dict(zip(("file", "line", "col"), location or (), strict=False)), "title": heading}
     texts = {key: printable(str(value), NAME_LIMIT) for key, value in properties.items() if value}
     given = ",".join(f"{key}={text.translate(_IN_PROPERTIES)}" for key, text in texts.items())
     return f"::{command} {given}::{message.translate(_IN_MESSAGES)}"

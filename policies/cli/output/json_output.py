@@ -1,28 +1,49 @@
 """Every command as JSON. Its fields are public, and docs/command-line.md lists them."""
 
 import json
+from datetime import date
 from typing import Any
 
 from ...explain.explanation import Cause, Explanation
+from ...model import Resource
 from ...model.addresses import container_and_path
+from ...runner.exemptions import Exemption
+from ...runner.stale import Stale
 from ..reports import CheckReport, ExplainReport, Located, Report, error_text
 from .values import old_and_new
+
+_MAX_REASON = 2048  # as in Pulumi Cloud. Every finding that it exempts repeats it
 
 
 def check_lines(report: CheckReport) -> list[str]:
     tasks = [
-        {"resource": each.task.urn, "file": each.file, "checked": not each.not_checked, "reason": each.not_checked}
+        {
+            "resource": each.task.urn,
+            "file": each.file,
+            "source": _source(each.task),
+            "checked": not each.not_checked,
+            "reason": each.not_checked,
+        }
         for each in report.tasks
     ]
-    findings = [_finding(located) for located in report.findings]
-    return [dumps({"findings": findings, "resources": tasks, **_problems(report)})]
+    findings, exempted = ([_finding(located) for located in each] for each in (report.findings, report.exempted))
+    stale = [_stale(each) for each in report.stale]
+    return [
+        dumps({"findings": findings, "exempted": exempted, "stale": stale, "resources": tasks, **_problems(report)})
+    ]
 
 
 def explain_lines(report: ExplainReport) -> list[str]:
     resources = [_explanation(explanation, report.show_values) for explanation in report.explanations]
     related = [_explanation(explanation, report.show_values) for explanation in report.related]
     rollbacks = [
-        {"resource": rollback.service.urn, "from": rollback.running, "to": rollback.planned, "fix": rollback.fix}
+        {
+            "resource": rollback.service.urn,
+            "from": rollback.running,
+            "to": rollback.planned,
+            "fix": rollback.fix,
+            "source": _source(rollback.service),
+        }
         for rollback in report.rollbacks
     ]
     return [dumps({"resources": resources, "related": related, "rollbacks": rollbacks, **_problems(report)})]
@@ -43,15 +64,32 @@ def _problems(report: Report) -> dict[str, Any]:
 def _finding(located: Located) -> dict[str, Any]:
     line, column = located.position or (None, None)
     fields = vars(located.result.reported(located.finding)) | {"file": located.file, "line": line, "column": column}
+    fields["source"] = _source(located.result.resource)
+    if located.exemption:
+        fields |= {"reason": located.exemption.reason[:_MAX_REASON], "expires": _expires(located.exemption)}
     if located.value:
         fields["value"] = located.value
     return fields
+
+
+def _source(resource: Resource) -> dict[str, Any] | None:
+    return resource.source._asdict() if resource.source else None
+
+
+def _expires(exemption: Exemption) -> str | None:
+    return None if exemption.last_day == date.max else str(exemption.last_day)
+
+
+def _stale(stale: Stale) -> dict[str, Any]:
+    fields = {name: getattr(stale.exemption, name) for name in ("policy", "resource", "container", "path")}
+    return fields | {"expires": _expires(stale.exemption), "expired": stale.expired}
 
 
 def _explanation(explanation: Explanation, show_values: bool) -> dict[str, Any]:
     return {
         "resource": explanation.new.urn,
         "file": explanation.file or explanation.new.urn,
+        "source": _source(explanation.new),
         "operation": explanation.operation,
         "checked": not explanation.not_checked,
         "reason": explanation.not_checked,

@@ -1,6 +1,7 @@
 """Colour, and how a resource is named."""
 
 import os
+import re
 import sys
 
 from ...model import Resource, printable
@@ -21,6 +22,15 @@ def where(file: str, resource: Resource | None = None) -> str:
     if resource is None or not (stack := stack_in(resource.urn)):
         return printable(resource.urn if resource else file, NAME_LIMIT)
     return f"{printable(file, NAME_LIMIT)}: stack {printable(stack)}: {title(resource)}"
+
+
+def at_source(resource: Resource) -> str:
+    """To follow a resource's title."""
+    return f" at {printable(resource.source.file, NAME_LIMIT)}:{resource.source.line}" if resource.source else ""
+
+
+def without_colour(text: str) -> str:
+    return re.sub(r"\x1b\[\d+m", "", text)
 
 
 def not_checked_line(place: str, reason: str) -> str:

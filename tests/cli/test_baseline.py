@@ -1,0 +1,126 @@
+"""`baseline`, narrow exemptions, and config files of version 2."""
+
+import json
+
+import pytest
+
+from policies import testing
+
+from ..helpers import env, web
+from ..pulumi_files import export, state, values
+
+OLD_FAULTS = env(("A", None), ("B", "1"), ("B", "1"), ("B", "1"))
+URN = state({})["urn"]
+
+
+def stack(variables, name="api", **fields):
+    return export(
+        state(values(web(environment=variables, **fields)), values(web(environment=env(("B", "1")), **fields)), name)
+    )
+
+
+@pytest.fixture
+def baseline(cli):
+    def make(files, *args):
+        run = cli("baseline", *args, files=files)
+        assert run.code == 0, run
+        return run.json
+
+    return make
+
+
+def blocking(cli, content, config, file="s.json"):
+    run = cli("check", file, "--config=b", "--format=json", files={file: content, "b": config})
+    return run.code, [(each["policy"], each["path"]) for each in run.json["findings"]]
+
+
+@pytest.mark.parametrize("config", [{}, {"all": "mandatory"}, {"version": 2}, {"env-value-missing": "mandatory"}])
+def test_old_faults_pass_in_any_order_and_a_new_one_blocks(cli, baseline, config):
+    made = baseline({"s.json": stack(OLD_FAULTS), "c": config}, "s.json", "--config=c")
+    assert blocking(cli, stack(OLD_FAULTS), made) == blocking(cli, stack(OLD_FAULTS[::-1]), made) == (0, [])
+    assert blocking(cli, stack([*OLD_FAULTS, {"name": "AB"}]), made) == (
+        1,
+        [("env-value-missing", "environment[4].value")],
+    )
+    assert blocking(cli, stack(OLD_FAULTS, name="other"), made)[0] == 1
+    assert baseline({"s.json": stack(OLD_FAULTS), "c": made}, "s.json", "--config=c") == made
+
+
+def test_it_keeps_the_config_and_writes_one_narrow_exemption_for_each_place(baseline):
+    earlier = {"resource": "old", "reason": "retired"}
+    config = {"env-name-duplicate": {"exempt": [earlier], "blockDuringUpdate": False}, "read-back": "disabled"}
+    made = baseline({"s.json": stack(OLD_FAULTS), "c": config}, "s.json", "--config=c", "--expires=2999-01-01")
+    kept, added = made["env-name-duplicate"].pop("exempt")
+    assert (kept, made["read-back"]) == (earlier, "disabled")
+    assert made["env-name-duplicate"] == {"blockDuringUpdate": False, "enforcementLevel": "mandatory"}
+    assert added.pop("reason").startswith("in the baseline of 20")
+    assert added == {"resource": URN, "container": "web", "path": "environment[B]", "expires": "2999-01-01"}
+
+
+@pytest.mark.parametrize("tasks", [1, 2])
+def test_a_file_is_named_from_the_working_folder(cli, baseline, tmp_path, tasks):
+    content = [{"family": "a", "containerDefinitions": [web(environment=env(("TOKEN=hunter2", None)))]}] * tasks
+    made = baseline({"a/t.json": content}, str(tmp_path / "cli" / "a"))
+    assert (str(tmp_path) in json.dumps(made), "hunter2" in json.dumps(made)) == (False, False)
+    assert blocking(cli, content, made, "./a/t.json") == (0, [])
+
+
+@pytest.mark.parametrize("args", [["missing.json"], ["--expires=2027-02-30"], ["--expires=2020-01-01"]])
+def test_no_half_of_a_baseline_is_printed(cli, args):
+    run = cli("baseline", "s.json", *args, files={"s.json": stack(OLD_FAULTS)})
+    assert (run.code, run.out) == (2, "")
+
+
+def test_what_was_exempted_and_what_is_stale_is_listed(cli, baseline):
+    made = baseline({"s.json": stack(OLD_FAULTS), "o.json": stack(OLD_FAULTS, name="unread")}, "s.json", "o.json")
+    files = {"s.json": stack(OLD_FAULTS[:2]), "b": made}
+    printed = cli("check", "s.json", "--config=b", "--format=json", files=files).json
+    assert [(each["policy"], each["reason"][:15]) for each in printed["exempted"]] == [
+        ("env-value-missing", "in the baseline")
+    ]
+    assert [(each["resource"], each["path"], each["expired"]) for each in printed["stale"]] == [
+        (URN, "environment[B]", False)
+    ]
+    hidden = {"s.json": export(state({"containerDefinitions": "[secret]"}))}
+    assert cli("check", "s.json", "--config=b", "--format=json", files=hidden).json["stale"] == []
+
+
+def excepting(*targets, policy="env-value-missing", **more):
+    return {
+        "version": 2,
+        "exceptions": {"E-1": {"reason": "known", "match": [{"policies": [policy], "targets": targets}]}},
+        **more,
+    }
+
+
+def test_an_exception_matches_its_policy_and_its_exact_urn(cli):
+    faulty = stack(env(("A", None), ("B", "1")))
+    quiet = {"policies": {"read-back": "disabled"}}
+    assert blocking(cli, faulty, excepting(URN, **quiet)) == (0, [])
+    assert blocking(cli, faulty, excepting(URN[:-1] + "*", **quiet))[0] == 1
+    assert blocking(cli, faulty, excepting(URN, policy="firelens-user"))[0] == 1
+
+
+def test_on_mocks_an_exception_excuses_a_finding_but_does_not_hold_a_remediation_back():
+    mock = testing.task_definition([web(environment=env(("A", None)))])
+    config = json.loads(json.dumps(excepting(mock.urn)))
+    assert testing.check(mock, config=config) == []
+    assert testing.remediate(mock, config=config | {"policies": {"all": "remediate"}}) == testing.remediate(mock)
+
+
+@pytest.mark.parametrize(
+    ("config", "code", "words"),
+    [
+        ({"environments": ["org/policy"]}, 0, "`environments` are not read"),
+        (excepting(URN, policy="env-value-mising"), 0, "did you mean `env-value-missing`?"),
+        ({"version": 2, "all": "mandatory"}, 0, "belongs under `policies`"),
+        ({"version": 3}, 2, "its version is 3"),
+        ({"exceptions": {}}, 2, 'needs `"version": 2`'),
+        (excepting("api"), 2, "whole URNs"),
+        ({"version": 2, "exceptions": {"a": {"match": []}}}, 2, "needs a `reason`"),
+        ({"version": 2, "policies": {"nope": "advisory"}}, 2, "there is no policy"),
+    ],
+)
+def test_mistakes_in_a_config(cli, config, code, words):
+    run = cli("check", "a.json", "--config=c", files={"a.json": [web()], "c": config})
+    assert (run.code, words in run.err) == (code, True)
