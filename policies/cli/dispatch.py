@@ -1,43 +1,52 @@
 """Runs a command, and prints its report."""
 
+import gc
 import re
 import sys
-from argparse import Namespace
-from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Any
 
 from ..readers import InputError
-from ..runner.isolation import Warn, once
+from ..runner.isolation import once
 from .arguments import build_parser
-from .commands import baseline, check, explain, policy
 from .output import FORMATS
 from .reports import Report, error_text
 
-_COMMANDS: dict[str, Callable[[Namespace, Warn], Report]] = {
-    "check": check.run,
-    "explain": explain.run,
-    "diff": explain.run_diff,
-    "baseline": baseline.run,
-    "policy": policy.run,
+_COMMANDS = {
+    "check": "check:run",
+    "explain": "explain:run",
+    "diff": "explain:run_diff",
+    "baseline": "baseline:run",
+    "policy": "policy:run",
 }
+# A run makes many short-lived objects, and hardly a cycle.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # GitHub's runner takes a line that starts like this for a command, and a file or a resource may be so named.
 _LIKE_A_COMMAND = re.compile(r"^([ \t]*)::", re.MULTILINE)
 
 
 def dispatch(argv: list[str] | None) -> int:
     args = build_parser().parse_args(argv)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        report = _COMMANDS[args.command](args, once(lambda message: _complain(message, "warning")))
+        report: Report = _load("commands", _COMMANDS[args.command])(
+            args, once(lambda message: _complain(message, "warning"))
+        )
     except InputError as error:
         _complain(error_text(error))
         return 2
     annotates = args.format == "github"
-    for line in FORMATS[args.command][args.format](report):
+    for line in _load("output", FORMATS[args.command][args.format])(report):
         print(line if annotates else _LIKE_A_COMMAND.sub(r"\1\\:\\:", line))
     for unusable in () if annotates else report.errors:
         _complain(error_text(unusable))
     if report.complaint:
         _complain(report.complaint)
     return report.exit_code
+
+
+def _load(package: str, function: str) -> Any:
+    return resolve_name(f"{__package__}.{package}.{function}")
 
 
 def _complain(message: str, kind: str = "error") -> None:

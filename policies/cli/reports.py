@@ -1,17 +1,22 @@
 """What the commands hand to the formatters. Every verdict has been reached by then."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from ..explain.explanation import Explanation
-from ..explain.rollbacks import Rollback
 from ..jsontext.lines import Position
 from ..model import Finding, Resource, printable
 from ..readers import InputError
 from ..runner.exemptions import Exemption
 from ..runner.result import Result
 from ..runner.stale import Stale
+
+if TYPE_CHECKING:
+    from ..explain.explanation import Explanation
+    from ..explain.rollbacks import Rollback
 
 NAME_LIMIT = 400  # for file names and URNs
 

@@ -1,6 +1,5 @@
 """Lines up two JSON values, so that one change is one difference."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -45,12 +44,12 @@ def members(value: Any, address: NamedAddress) -> dict[str | int | Named, Any]:
     entries = [entry for entry in value if entry is not None] if isinstance(value, LISTS) else []
     if not matches_by_name(address):
         return dict(enumerate(entries))
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     named: dict[str | int | Named, Any] = {}
     for entry in entries:
         name = name_of_entry(entry)
-        named[Named(name, seen[name])] = entry
-        seen[name] += 1
+        occurrence = seen[name] = seen.get(name, -1) + 1
+        named[Named(name, occurrence)] = entry
     return named
 
 

@@ -44,7 +44,9 @@ def compare_resources(old: Resource, new: Resource) -> Comparison:
         comparison = compare_containers(old.decoded.sent, new.decoded.sent, new.provider_version, awsvpc=awsvpc)
     table = TABLES[new.type]
     for name in table.replacing:
+        if old.inputs.get(name) == new.inputs.get(name):
+            continue
         before, after = old[name].value, new[name].value
-        if before != after and is_readable(before) and is_readable(after) and not new.ignores(name, partly=True):
+        if is_readable(before) and is_readable(after) and not new.ignores(name, partly=True):
             comparison.differences += table.differences(name, before, after)
     return comparison

@@ -25,7 +25,7 @@ class Node:
     Reading never raises. An unknown or invalid value is neither `absent` nor `known`, so rules pass over it.
     """
 
-    __slots__ = ("_root", "address", "value")
+    __slots__ = ("_entries", "_fields", "_root", "address", "value")
 
     def __init__(self, value: Any, address: Address, root: Containers | Mapping[str, Any]) -> None:
         if type(value) is Pending:
@@ -35,21 +35,29 @@ class Node:
         self.value: Any = value
         self.address = address
         self._root = root
+        # Several rules walk the same lists, so each child is made only once.
+        self._fields: dict[str, Node] = {}
+        self._entries: list[Node] | None = None
 
     def __getitem__(self, key: str) -> Node:
-        value = self.value
-        if isinstance(value, OBJECTS):
-            value = value.get(key)
-        elif value is not None and not isinstance(value, Opaque):
-            value = Opaque.INVALID
-        return Node(value, (*self.address, key), self._root)
+        child = self._fields.get(key)
+        if child is None:
+            value = self.value
+            if type(value) in OBJECTS:
+                value = value.get(key)
+            elif value is not None and type(value) is not Opaque:
+                value = Opaque.INVALID
+            child = self._fields[key] = Node(value, (*self.address, key), self._root)
+        return child
 
     def __iter__(self) -> Iterator[Node]:
         """The entries of a list that the provider sends."""
-        if isinstance(self.value, LISTS):
-            for index, entry in enumerate(self.value):
-                if entry is not None:
-                    yield Node(entry, (*self.address, index), self._root)
+        if self._entries is None:
+            entries = enumerate(self.value) if type(self.value) in LISTS else ()
+            self._entries = [
+                Node(each, (*self.address, index), self._root) for index, each in entries if each is not None
+            ]
+        return iter(self._entries)
 
     @property
     def absent(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from ..ecs.shapes import Address
@@ -83,8 +83,7 @@ class Resource:
 
     @property
     def containers(self) -> Node:
-        decoded = self.decoded
-        return Node(decoded.sent, (), decoded)
+        return _root_node(self.decoded)
 
     def at(self, address: Address) -> Node:
         """The place at `address` in the containers, to report on."""
@@ -97,11 +96,16 @@ class Resource:
 
     def ignores(self, *address: str | int, partly: bool = False) -> bool:
         """Whether `ignoreChanges` covers `address`: by name, through a parent or with a wildcard."""
-        for ignored in filter(None, map(parse_path, self.ignore_changes)):
+        for ignored in filter(None, map(parse_path, self.ignore_changes)) if self.ignore_changes else ():
             agrees = all(step in ("*", wanted) for step, wanted in zip(ignored, address, strict=False))
             if agrees and (partly or len(ignored) <= len(address)):
                 return True
         return False
+
+
+@lru_cache(maxsize=4)  # the SDK runs four threads
+def _root_node(containers: Containers) -> Node:
+    return Node(containers.sent, (), containers)
 
 
 def types_in(urn: str) -> list[str]:

@@ -55,7 +55,7 @@ def is_readable(value: Any) -> bool:
 
 def is_hidden(value: Any) -> bool:
     """Whether there is a secret that was not decrypted, at any depth."""
-    return any(leaf is Opaque.HIDDEN for leaf in _leaves(value))
+    return type(value) is not str and any(leaf is Opaque.HIDDEN for leaf in _leaves(value))
 
 
 def without_defaults(value: Any) -> Any:

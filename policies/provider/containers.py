@@ -12,15 +12,16 @@ from ..ecs.shapes import CONTAINERS, Address
 from ..jsontext.placeholders import Placeholders
 from ..jsontext.syntax import UnreadableError, parse_keeping_repeats
 from ..jsontext.values import Pointer
-from .decode import Decoder, DroppedKey
-from .versions import Version
+from .decode import SURROGATE, Decoder, DroppedKey
+from .plain import read_plain
+from .versions import Version, fields_too_new_for
 
 MAX_BYTES = 1024 * 1024
 # jsonschema is slow to describe a failure, and a megabyte of text can hold half a million.
 MAX_VIOLATIONS = 10_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Containers:
     """What the provider makes of the text, and what is wrong with it."""
 
@@ -51,7 +52,14 @@ def read_containers(text: str, version: Version | None, placeholders: Placeholde
         _require_list_of_containers(parsed)
     except UnreadableError as error:
         return Containers(unreadable=UnreadableError(error.problem, error.fix))  # without the frames of the parse
-    decoder = Decoder(version, placeholders if placeholders and _may_hold(text, placeholders) else None)
+    placeholders = placeholders if placeholders and _may_hold(text, placeholders) else None
+    if not (placeholders or _may_hold_surrogates(text)) and (plain := read_plain(parsed, fields_too_new_for(version))):
+        return Containers(plain)
+    return decode_containers(parsed, version, placeholders)
+
+
+def decode_containers(parsed: Any, version: Version | None, placeholders: Placeholders | None) -> Containers:
+    decoder = Decoder(version, placeholders)
     sent = decoder.value(CONTAINERS, [parsed], ())
     found = tuple(islice(violations(sent), MAX_VIOLATIONS + 1))
     if len(found) > MAX_VIOLATIONS:
@@ -87,6 +95,10 @@ def proper_case(violation: Violation) -> str | None:
 def _may_hold(text: str, placeholders: Placeholders) -> bool:
     """Spares most texts a search of each string. Go's encoder escapes `<` and `>`."""
     return "\\u" in text or bool(placeholders.search(text))
+
+
+def _may_hold_surrogates(text: str) -> bool:
+    return "\\ud" in text or "\\uD" in text or (not text.isascii() and bool(SURROGATE.search(text)))
 
 
 def _refuse_large(text: str) -> None:

@@ -11,14 +11,14 @@ from typing import Any
 
 from ..ecs.shapes import Address, Shape
 from ..jsontext.placeholders import PLACEHOLDER, Pending, Placeholders
-from .versions import DROPS_EMPTY_ENTRIES, KNOWS_FIELD, USES_SDK_V2, Version
+from .versions import DROPS_EMPTY_ENTRIES, USES_SDK_V2, Version, fields_too_new_for
 
 _PYTHON_TYPES = {"object": tuple, "map": tuple, "array": list, "string": str, "integer": int, "boolean": bool}
 # In SDK v2 these are not pointers: a null leaves them as they are, and the required ones are sent even as 0.
 _ALWAYS_SENT_INTEGERS = frozenset({"softLimit", "hardLimit", "size"})
 _PLAIN_INTEGERS = _ALWAYS_SENT_INTEGERS | {"cpu"}
 _ZERO_VALUES = {"object": (), "string": "", "integer": 0}
-_SURROGATE = re.compile("[\ud800-\udfff]")
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Decoder:
         self._placeholders = placeholders
         self._sdk_v2 = version in USES_SDK_V2
         self._drops_empty_entries = version in DROPS_EMPTY_ENTRIES
-        self._too_new = {name for name, releases in KNOWS_FIELD.items() if version not in releases}
+        self._too_new = fields_too_new_for(version)
         self._integer_limit = 2**31 if self._sdk_v2 else 2**63
 
     def value(self, shape: Shape, writes: list[Any], address: Address, *, pointer: bool = True) -> Any:
@@ -160,4 +160,4 @@ def _is_zero(entry: Any) -> bool:
 
 
 def _valid_unicode(text: str) -> str:
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else SURROGATE.sub("\ufffd", text)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -57,6 +58,11 @@ KNOWS_FIELD = {
 
 _WRITTEN = re.compile(r"v?(\d{1,5})\.(\d{1,5})(?:\.(\d{1,5}))?(?:[-+].*)?", re.ASCII)
 _DEFAULT_PROVIDER = re.compile(r"pulumi:providers:aws::default_(\d{1,5})_(\d{1,5})_(\d{1,5})", re.ASCII)
+
+
+@lru_cache(maxsize=16)
+def fields_too_new_for(version: Version | None) -> frozenset[str]:
+    return frozenset(name for name, releases in KNOWS_FIELD.items() if version not in releases)
 
 
 def parse_version(text: object) -> Version | None:

@@ -17,12 +17,11 @@ _DEPLOYED = "That text is deployed in place of the value"
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
-    places = [task[name] for name in task.inputs if name != "containerDefinitions"]
-    text = task["containerDefinitions"].text or ""
-    if "Calling " in text or PLACEHOLDER in text:
-        places.append(task.containers)
-    for place in places:
-        yield from map(_finding, strings_matching(place, UNRESOLVED.search))
+    for name, value in task.inputs.items():
+        text = str(value)
+        if "Calling " in text or PLACEHOLDER in text:  # spares nearly every input the walk
+            place = task.containers if name == "containerDefinitions" else task[name]
+            yield from map(_finding, strings_matching(place, UNRESOLVED.search))
 
 
 def _finding(node: Node) -> Finding:

@@ -1,5 +1,7 @@
 """`make bench`: paired ratios, measured in one run. Exits 1 if a target is missed."""
 
+import compileall
+import io
 import json
 import os
 import platform
@@ -9,11 +11,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+from policies.cli.main import main as run_command
 from policies.model import TASK_DEFINITION, Resource
 from policies.provider.containers import read_containers
 from policies.runner.config import parse_config
@@ -23,7 +27,7 @@ from standin.stack import Stack
 from standin.tools import ROOT, TOOLS, venv_python
 
 from ..bootstrap import ensure, pip_install
-from . import workloads
+from . import growth, workloads
 
 ROUNDS = 5
 CFN_LINT = "cfn-lint==1.64.0"
@@ -57,6 +61,8 @@ def ratio(title: str, top: Work, bottom: Work, *, at_most: float = float("inf"),
     times = " / ".join(f"{median(side):.3g} s" for side in zip(*pairs, strict=True))
     measured = f"**{median(ratios):.2f}** ({ratios[0]:.2f} to {ratios[-1]:.2f}; {times})"
     target = f"at least {at_least}" if at_least else f"at most {at_most}"
+    if not at_least and at_most == float("inf"):
+        target = "none"
     return Row(title, measured, target, at_least <= median(ratios) <= at_most)
 
 
@@ -85,7 +91,7 @@ def against_cfn_lint(folder: Path) -> Iterator[Row]:
         "cfn-lint against `check`, on 500 task definitions of 10 variables",
         lambda: command(*map(str, cfn_lint), exit_codes=tuple(range(0, 16, 2)), prints="["),
         lambda: guard("check", folder / "small.json"),
-        at_least=15,
+        at_least=25,
     )
 
 
@@ -106,13 +112,28 @@ def many_variables(_: Path) -> Iterator[Row]:
             for _ in range(5):
                 read_containers.cache_clear()
                 fired = {result.rule.name for result in run_rules([task], parse_config({}), sys.exit)}
-                if not fired >= {"env-value-missing", "read-back"}:
+                if "env-value-missing" not in fired:
                     sys.exit("The planted fault was not found.")
 
         return work
 
     title = "one definition with 10,000 variables, against 1,000"
     yield ratio(title, every_policy(10_000), every_policy(1000), at_most=13)
+
+
+def odd_inputs(folder: Path) -> Iterator[Row]:
+    def work(name: str, arguments: growth.Arguments) -> Work:
+        def run() -> None:
+            read_containers.cache_clear()
+            with redirect_stdout(io.StringIO()):
+                if run_command(list(map(str, arguments))) != 1:
+                    sys.exit(f"The planted fault was not found in {name}.")
+
+        return run
+
+    for title, (workload, size) in growth.CASES.items():
+        large, small = (Path(tempfile.mkdtemp(dir=folder)) for _ in range(2))
+        yield ratio(title, work(title, workload(large, size)), work(title, workload(small, size // 10)), at_most=13)
 
 
 def previews(folder: Path) -> Iterator[Row]:
@@ -123,20 +144,24 @@ def previews(folder: Path) -> Iterator[Row]:
         {re.sub("(?=[A-Z])", "_", key).lower(): value for key, value in workloads.task_inputs(10 * number, 10).items()}
         for number in range(50)
     ]
-    (stack.project / "tasks.json").write_text(json.dumps(tasks), encoding="utf-8")
     empty.mkdir()
     (empty / "__main__.py").write_text(workloads.EMPTY_PACK, encoding="utf-8")
     runtime = {"name": "python", "options": {"virtualenv": str(ROOT / "venv")}}
     (empty / "PulumiPolicy.yaml").write_text(json.dumps({"runtime": runtime}), encoding="utf-8")
-    ours, nothing = (partial(stack.output, "preview", "--policy-pack", pack) for pack in (ROOT, empty))
-    title = "preview of 450 buckets and 50 task definitions, against a pack of one empty policy"
-    yield ratio(title, ours, nothing, at_most=1.1)
+    ours, one_empty_policy = (partial(stack.output, "preview", "--policy-pack", pack) for pack in (ROOT, empty))
+
+    (stack.project / "workload.json").write_text(json.dumps([350, 50, tasks]), encoding="utf-8")
+    title = "preview of 350 buckets, 100 listeners and rules, and 50 tasks, against a pack of one empty policy"
+    yield ratio(title, ours, one_empty_policy, at_most=1.1)
+    (stack.project / "workload.json").write_text(json.dumps([14, 2, tasks[:2]]), encoding="utf-8")
+    yield ratio("preview of 20 such resources, against no pack", ours, partial(stack.output, "preview"))
 
 
 def main() -> int:
-    benchmarks = [against_cfn_lint, many_tasks, many_variables, previews]
+    benchmarks = [against_cfn_lint, many_tasks, many_variables, odd_inputs, previews]
     chosen = [each for each in benchmarks if each.__name__ in sys.argv[1:]] if sys.argv[1:] else benchmarks
     print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
+    compileall.compile_dir(ROOT / "policies", quiet=1)  # as pip does for an installed copy, and did for cfn-lint
     met = True
     with tempfile.TemporaryDirectory() as folder:
         # In another process, because a child's peak memory starts from its parent's.

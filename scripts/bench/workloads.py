@@ -15,9 +15,16 @@ import json
 from pathlib import Path
 import pulumi_aws as aws
 
-for number in range(450):
-    aws.s3.Bucket(f"bucket-{number}", tags={f"tag-{tag}": "value" for tag in range(5)})
-for inputs in json.loads(Path("tasks.json").read_text()):
+buckets, listeners, tasks = json.loads(Path("workload.json").read_text())
+tags = {f"tag-{tag}": "value" for tag in range(5)}
+for number in range(buckets):
+    aws.s3.Bucket(f"bucket-{number}", tags=tags)
+for number in range(listeners):
+    forward = [{"type": "forward", "target_group_arn": f"arn:group-{number}"}]
+    listener = aws.lb.Listener(f"listener-{number}", load_balancer_arn="arn", default_actions=forward, tags=tags)
+    paths = [{"path_pattern": {"values": ["/api/*"]}}]
+    aws.lb.ListenerRule(f"rule-{number}", listener_arn=listener.arn, conditions=paths, actions=forward, tags=tags)
+for inputs in tasks:
     aws.ecs.TaskDefinition(inputs["family"], **inputs)
 """
 EMPTY_PACK = """

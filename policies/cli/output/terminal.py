@@ -1,4 +1,4 @@
-"""Colour, and how a resource is named."""
+"""What the formats share: colour, and how a resource is named."""
 
 import os
 import re
@@ -7,7 +7,7 @@ import sys
 from ...model import Resource, printable
 from ...model.resource import stack_in
 from ...runner.messages import sentence
-from ..reports import NAME_LIMIT
+from ..reports import NAME_LIMIT, TextReport
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
 
@@ -41,3 +41,7 @@ def title(resource: Resource) -> str:
     if not resource.urn.startswith("urn:"):
         return printable(resource.urn, NAME_LIMIT)
     return f"{printable(resource.name)} ({printable(resource.type)})"
+
+
+def document_lines(report: TextReport) -> list[str]:
+    return [report.text] if report.text else []
