@@ -12,7 +12,9 @@ _ECS_ONLY = (
     *("firelensconfiguration", "linuxparameters", "dockerlabels", "repositorycredentials", "environmentfiles"),
 )
 _IN_TEXT = re.compile(
-    rf'container_?definitions\W|AWS::ECS::|aws:ecs[/:]|aws_ecs_|"(?:{"|".join(_ECS_ONLY)})\\?"\s*:', re.IGNORECASE
+    r"container_?definitions\W|AWS::ECS::|aws:ecs[/:]|aws_ecs_"
+    rf"""|\b(?:{"|".join(_ECS_ONLY)})\\?["']?\s*[:=]\s*(?:[\[{{\d$]|true|false)""",  # also in HCL's `jsonencode`
+    re.IGNORECASE,
 )
 _CONTAINER_KEYS = [
     re.compile(rf"""["']{key}\\?["']\s*:""") for key in ("name", "image", "(?:memory|environment|secrets)")

@@ -7,6 +7,7 @@ from typing import Any
 
 from policies.compare.inputs import TASK_INPUTS
 from policies.ecs.shapes import CONTAINERS, Shape
+from policies.jsontext.placeholders import PLACEHOLDER
 from policies.model import Resource
 from policies.model.values import UNKNOWN_STRING
 from policies.rules import RULES
@@ -20,9 +21,25 @@ def _words(shape: Shape) -> Iterator[str]:
 
 
 _WORDS = sorted(
-    {*_words(CONTAINERS), *TASK_INPUTS.replacing, "FARGATE", "awsvpc", "ignoreChanges", "delete", "plaintext"}
+    {
+        *_words(CONTAINERS),
+        *TASK_INPUTS.replacing,
+        "FARGATE",
+        "awsvpc",
+        "ignoreChanges",
+        "delete",
+        "plaintext",
+        "detailedDiff",
+        "stackTrace",
+        "sourcePosition",
+        "propertyDependencies",
+        "created",
+        "parent",
+        "taint",
+    }
 )
 _ODD = [None, True, False, 0, -1, 80, 2**31, 1e400, 1.5, "", " ", "*", "\ud800", "\x1b[2J", "[secret]", UNKNOWN_STRING]
+_ODD += [PLACEHOLDER, "${a}", "<A>", "2026-01-15T09:30:00Z", "project:///a.ts#1"]
 
 
 def _rows(name: str) -> list[Any]:
@@ -46,15 +63,27 @@ def _files() -> list[str]:
     files: list[Any] = [
         {"containerDefinitions": row["containerDefinitions"], **row["task"]} for row in _rows("reports")
     ]
+    files += [row["export"] for row in _rows("stacks")]
     for rule in RULES:
         old, new = (list(map(_state, side)) for side in (rule.example.before, rule.example.after))
         files.append({"version": 3, "deployment": {"resources": old}})
-        step = {"urn": old[0]["urn"], "oldState": old[0], "newState": new[0], "diffReasons": list(new[0]["inputs"])}
+        step = {"urn": old[0]["urn"], "oldState": old[0], "newState": new[0], "diffReasons": list(old[0]["inputs"])}
         files.append({"steps": [{"op": "refresh", **step}, {"op": "replace", **step}]})
     return [json.dumps(file, default=lambda _: UNKNOWN_STRING) for file in files]
 
 
-SEEDS: dict[str, Callable[[], list[str]]] = {"reader": _definitions, "comparison": _pairs, "commands": _files}
+def _other_files() -> list[str]:
+    """Templates, checkpoints, pasted text, and the kinds of file that are only named."""
+    files = (path for path in (ROOT / "tests" / "data" / "inputs").rglob("*") if path.is_file())
+    return [path.read_text(encoding="utf-8") for path in files if path.stat().st_size < 6000]
+
+
+SEEDS: dict[str, Callable[[], list[str]]] = {
+    "reader": _definitions,
+    "comparison": _pairs,
+    "commands": _files,
+    "files": _other_files,
+}
 
 
 def mutated(value: Any, rng: Random) -> Any:

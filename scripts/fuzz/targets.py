@@ -1,5 +1,6 @@
 """What must hold for any input. It runs in an environment that has atheris."""
 
+import gzip
 import io
 import json
 import sys
@@ -9,9 +10,11 @@ from random import Random
 import atheris
 
 with atheris.instrument_imports(include=["policies"]):
+    import policies.cli.output.markdown  # noqa: F401 - the command line imports these late
     from policies.cli.main import main
     from policies.compare.resources import compare_resources
     from policies.compare.wording import stored_against_sent
+    from policies.jsontext.templates import as_json
     from policies.model import TASK_DEFINITION, Resource
     from policies.model.addresses import container_and_path
     from policies.provider.versions import Version
@@ -21,9 +24,13 @@ with atheris.instrument_imports(include=["policies"]):
 
 from .inputs import mutated
 
+TARGET = sys.argv.pop(1)
 VERSIONS = (None, Version(6, 18, 0), Version(6, 49, 1))
 DEFAULTS, REMEDIATE = parse_config({}), parse_config({"all": "remediate"})
-COMMANDS = ("check --show-values", "check --format=github", "explain --full", "explain --format=json --show-values")
+COMMANDS = (
+    *("check --show-values", "check --format=github", "check --format=summary", "check --format=markdown"),
+    *("explain --full", "explain --format=json --show-values", "explain --format=github", "baseline"),
+)
 
 
 def fail(warning: str) -> None:
@@ -75,10 +82,17 @@ def commands(data: bytes) -> None:
         assert "This is a fault in ecs-diff-guard" not in output.getvalue(), output.getvalue()
 
 
+def files(data: bytes) -> None:
+    """The same for templates and other text, gzipped now and then. Making a template JSON moves nothing."""
+    text = data.decode(errors="replace")
+    assert len(as_json(text)) == len(text)
+    commands(gzip.compress(data) if len(data) % 16 == 0 else data)
+
+
 def mutate(data: bytes, max_size: int, seed: int) -> bytes:
     rng = Random(seed)
     try:
-        if rng.random() < 0.7:
+        if rng.random() < (0.2 if TARGET == "files" else 0.7):
             return json.dumps(mutated(json.loads(data), rng)).replace("Infinity", "1e400").encode()[:max_size]
     except (ValueError, RecursionError):
         pass
@@ -86,6 +100,6 @@ def mutate(data: bytes, max_size: int, seed: int) -> bytes:
 
 
 if __name__ == "__main__":
-    target = {"reader": reader, "comparison": comparison, "commands": commands}[sys.argv.pop(1)]
+    target = {"reader": reader, "comparison": comparison, "commands": commands, "files": files}[TARGET]
     atheris.Setup(sys.argv, target, custom_mutator=mutate)
     atheris.Fuzz()

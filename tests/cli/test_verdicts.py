@@ -159,8 +159,10 @@ def test_in_a_folder_only_what_shows_signs_of_ecs_can_fail_the_run(cli, tmp_path
     (tmp_path / "cli" / "dangling.json").symlink_to("nowhere")
     run = cli("check", ".")
     assert (run.code, run.err, f"Passed over {len(others)} " in run.out) == (0, "", True)
-    for broken in ('{"containerDefinitions": [', json.dumps([FAULTY])[:-1], '{"portMappings": "é"}'.encode("cp1252")):
+    for broken in ('{"containerDefinitions": [', json.dumps([FAULTY])[:-1], '{"portMappings": ["é"]}'.encode("cp1252")):
         assert cli("check", ".", files={"broken.json": broken}).code == 2
+    run = cli("check", ".", files={"broken.json": "{}", "web.tftpl": "${jsonencode([{portMappings = []}])}"})
+    assert (run.code, "web.tftpl: not checked" in run.out) == (0, True)
 
 
 @pytest.mark.parametrize("folder", [".", ".pulumi", ".pulumi/stacks"])

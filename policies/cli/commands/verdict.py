@@ -19,4 +19,5 @@ def decide(report: Report, args: Namespace, *, found: set[str], fails_by_default
         report.exit_code, report.complaint = 2, "nothing could be checked."
     elif examined is None and not (args.allow_empty or report.has_preview):  # a preview leaves out what is unchanged
         report.exit_code = 2
-        report.complaint = "found no ECS task definition or service to check. If that is fine, pass --allow-empty."
+        wanted = "task definition" if args.command == "explain" else "task definition or service"
+        report.complaint = f"found no ECS {wanted} to check. If that is fine, pass --allow-empty."
