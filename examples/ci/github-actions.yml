@@ -4,6 +4,7 @@ on: pull_request
 
 permissions:
   contents: read
+  security-events: write # for the SARIF upload
 
 jobs:
   guard:
@@ -15,6 +16,7 @@ jobs:
       PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
       STACK: dev
       GUARD: ${{ github.workspace }}/.ecs-diff-guard
+      CONFIG: ${{ github.workspace }}/.ecs-diff-guard/configs/enforce.json # or your own, with its baseline
     steps:
       - uses: actions/checkout@v4
       - uses: actions/checkout@v4
@@ -30,19 +32,30 @@ jobs:
           (cd "$GUARD" && pulumi install)
           pipx install "$GUARD"
 
-      - name: Check the definition files
-        # Leave this step out if the program builds all its containers in code.
-        run: ecs-diff-guard check --format github --config "$GUARD/configs/enforce.json" .
+      - name: Check the definition files and templates
+        run: ecs-diff-guard check --format github --allow-empty --config "$CONFIG" .
 
       - name: Preview with the pack
+        # The pack sees secrets in plain text, so this also checks the definitions that hold one.
         # If the organization requires the pack, leave out both --policy-pack options.
-        run: pulumi preview --stack "$STACK" --policy-pack "$GUARD" --policy-pack-config "$GUARD/configs/enforce.json"
-        env:
-          PLACEHOLDER_IMAGE: "1" # see "An image built in the same run" in docs/recipes.md
+        run: pulumi preview --stack "$STACK" --policy-pack "$GUARD" --policy-pack-config "$CONFIG"
+
+      - name: Fail on a change that would come back on every run
+        # An ordinary edit passes. A preview hides a definition that holds a secret; the next step reads those.
+        run: |
+          pulumi preview --stack "$STACK" --json --show-sames > "$RUNNER_TEMP/preview.json"
+          ecs-diff-guard explain --format markdown "$RUNNER_TEMP/preview.json" >> "$GITHUB_STEP_SUMMARY" || true
+          ecs-diff-guard explain --format github --fail-on perpetual "$RUNNER_TEMP/preview.json"
 
       - name: Audit what is deployed
-        # Nothing blocks here, or the pull request that mends a deployed fault could not pass.
-        continue-on-error: true
+        # The secrets pass only through the pipe, and the report holds no values.
+        # No finding blocks here, or the pull request that mends a deployed fault could not pass.
+        if: ${{ !cancelled() }}
         run: |
-          pulumi stack export --stack "$STACK" |
-            ecs-diff-guard check --format github --config "$GUARD/configs/audit.json" -
+          pulumi stack export --stack "$STACK" --show-secrets |
+            ecs-diff-guard check --format sarif --allow-empty --fail-on unchecked --config "$CONFIG" - > ecs.sarif
+      - uses: github/codeql-action/upload-sarif@v4
+        if: ${{ !cancelled() && hashFiles('ecs.sarif') != '' }}
+        with:
+          sarif_file: ecs.sarif
+          category: ecs-diff-guard

@@ -1,0 +1,34 @@
+name: CI
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  ci:
+    name: Python ${{ matrix.python }}, Pulumi ${{ matrix.pulumi }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        # The oldest and the newest that are supported.
+        python: ["3.10", "3.13"]
+        pulumi: ["3.125.0", "latest"]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - uses: actions/setup-node@v4
+        with:
+          node-version: "22"
+      - uses: pulumi/actions@v6 # without a command, it only installs the CLI
+        with:
+          pulumi-version: ${{ matrix.pulumi }}
+      - run: .ci/run
