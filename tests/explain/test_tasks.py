@@ -55,6 +55,16 @@ def test_one_cause_among_the_noise(explain):
             ("portMappings[0].protocol", "changed", "port-mappings"),
         ),
         (
+            {"linuxParameters": {"capabilities": {}}},
+            {"linuxParameters": {}},
+            ("linuxParameters.capabilities", "added", "capabilities-lists"),
+        ),
+        (
+            {"logConfiguration": {"logDriver": "AWSLOGS"}},
+            {"logConfiguration": {"logDriver": "awslogs"}},
+            ("logConfiguration.logDriver", "changed", "container-schema"),
+        ),
+        (
             {"healthCheck": {"command": ["a"]}},
             {"healthCheck": {"command": ["b"]}},
             ("healthCheck.command", "changed", None),

@@ -126,3 +126,16 @@ def test_capabilities_with_a_stray_key_are_not_removed():
         return result.findings[0].edits
 
     assert (len(edits()), edits(dorp=["ALL"])) == (1, ())
+
+
+def test_a_forgiven_health_check_does_not_hide_the_next_containers():
+    forgiven = web(name="a", healthCheck={**HEALTH, "interval": 9, "retries": 9})
+    quiet = {"health-check-defaults": {"onlyAffectedProviders": True}}
+    resource = task(forgiven, web(healthCheck=HEALTH), version="6.45.0")
+    assert found(resource, config=quiet) == [("health-check-defaults", "healthCheck")]
+
+
+@pytest.mark.parametrize("key", ["valueFrom", "value_from"])
+def test_a_secret_in_the_environment_is_one_finding(key):
+    resource = task(web(environment=[{"name": "A", key: "arn"}]))
+    assert (len(found(resource)), "move the entry to `secrets`" in message(resource)) == (1, True)

@@ -23,7 +23,7 @@ def child(mock, *parents):
 )
 def test_a_path_into_the_text(path, words):
     assert words in message(task(web(), ignore=[path]))
-    assert found(task(web(), ignore=["containerDefinitions", "volumes[0].name"])) == []
+    assert found(task(web(), ignore=["containerDefinitions", "volumes[0].name", path])) == []
 
 
 @pytest.mark.parametrize(

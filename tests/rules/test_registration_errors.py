@@ -149,6 +149,8 @@ REFUSED = [
     ),
     (task(web(memory=None, memoryReservation=0)), "memory"),
     (task(web(memory=0)), "memory"),
+    (task(web(**PREFIXED), **NO_ROLE), "executionRoleArn"),
+    (task(web(ulimits=[{"name": "core", "softLimit": 1, "hardLimit": 0}])), "ulimits[0].softLimit"),
     (task(web(**logs(options={**LOG_OPTIONS, "colour": "red"}))), "logConfiguration.options.colour"),
 ]
 
