@@ -25,7 +25,7 @@ class Node:
     Reading never raises. An unknown or invalid value is neither `absent` nor `known`, so rules pass over it.
     """
 
-    __slots__ = ("_entries", "_fields", "_root", "address", "value")
+    __slots__ = ("_entries", "_lists", "_root", "address", "value")
 
     def __init__(self, value: Any, address: Address, root: Containers | Mapping[str, Any]) -> None:
         if type(value) is Pending:
@@ -35,20 +35,21 @@ class Node:
         self.value: Any = value
         self.address = address
         self._root = root
-        # Several rules walk the same lists, so each child is made only once.
-        self._fields: dict[str, Node] = {}
+        # Several rules walk the same lists, so their entries are made only once.
+        self._lists: dict[str, Node] | None = None
         self._entries: list[Node] | None = None
 
     def __getitem__(self, key: str) -> Node:
-        child = self._fields.get(key)
-        if child is None:
-            value = self.value
-            if type(value) in OBJECTS:
-                value = value.get(key)
-            elif value is not None and type(value) is not Opaque:
-                value = Opaque.INVALID
-            child = self._fields[key] = Node(value, (*self.address, key), self._root)
-        return child
+        value = self.value
+        if type(value) in OBJECTS:
+            value = value.get(key)
+        elif value is not None and type(value) is not Opaque:
+            value = Opaque.INVALID
+        if type(value) not in LISTS:
+            return Node(value, (*self.address, key), self._root)
+        if self._lists is None:
+            self._lists = {}
+        return self._lists.setdefault(key, Node(value, (*self.address, key), self._root))
 
     def __iter__(self) -> Iterator[Node]:
         """The entries of a list that the provider sends."""

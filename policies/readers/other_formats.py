@@ -17,8 +17,10 @@ _EVENT_LOG = f"is an event log, which is not read. {_PREVIEW}"
 _TEMPLATE = "is a template whose structure depends on its values, as with a loop. Fill it in, and check the result"
 _YAML = "is YAML, which is not read. Convert it first, as with `yq -o json FILE | ecs-diff-guard check -`"
 
-_PREVIEW_TEXT = re.compile(r"^(?:Previewing|Updating) .*:\s*$|\[urn=urn:pulumi:|pulumi:pulumi:Stack\W? ", re.MULTILINE)
-_FIRST_EVENT = re.compile(r'\s*\[?\s*\{[^\n]{0,200}"(?:sequence|[a-zA-Z]+Event)"\s*:')
+_PREVIEW_TEXT = re.compile(
+    r"^(?:Previewing|Updating) .{0,200}:\r?$|\[urn=urn:pulumi:|pulumi:pulumi:Stack\W? ", re.MULTILINE
+)
+_FIRST_EVENT = re.compile(r'(?:\[\s*)?\{[^\n]{0,200}"(?:sequence|[a-zA-Z]+Event)"\s*:')
 _TERRAFORM_TEXT = re.compile(r'^(?:Terraform|OpenTofu) (?:will|used) |^resource "aws_', re.MULTILINE)
 _START_OF_JSON = re.compile(r"(?<=\n)[{\[]")
 _YAML_START = re.compile(r"(?:[ \t]*(?:#.*|---.*)?\r?\n){0,100}[ \t]*(?:- +)?[\w.-]+:(?:\s|$)")
@@ -30,7 +32,7 @@ def other_format(source: Source) -> str | None:
     if not source.error:
         return _TEMPLATE if source.value == STAND_IN else _other_json(source.value)
     text = source.text
-    if _FIRST_EVENT.match(text):
+    if _FIRST_EVENT.match(text.lstrip()):
         return _EVENT_LOG
     if line := _first_line_of_json(text):
         fix = "Remove it, and keep standard error out of the file: no `2>&1`"
