@@ -1,12 +1,12 @@
 """Runs a command, and prints its report."""
 
-import gc
 import re
 import sys
 from pkgutil import resolve_name
 from typing import Any
 
 from ..readers import InputError
+from ..runner.garbage import collect_less_often
 from ..runner.isolation import once
 from .arguments import build_parser
 from .output import FORMATS
@@ -19,15 +19,13 @@ _COMMANDS = {
     "baseline": "baseline:run",
     "policy": "policy:run",
 }
-# A run makes many short-lived objects, and hardly a cycle.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # GitHub's runner takes a line that starts like this for a command, and a file or a resource may be so named.
 _LIKE_A_COMMAND = re.compile(r"^([ \t]*)::", re.MULTILINE)
 
 
 def dispatch(argv: list[str] | None) -> int:
     args = build_parser().parse_args(argv)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_less_often()
     try:
         report: Report = _load("commands", _COMMANDS[args.command])(
             args, once(lambda message: _complain(message, "warning"))

@@ -4,6 +4,7 @@ from pulumi_policy import PolicyPack
 
 from ..explain.reference import table
 from ..rules import RULES
+from ..runner.garbage import collect_less_often
 from .adapter import policies, warn
 from .gate import install_gate
 
@@ -22,6 +23,7 @@ _NO_GATE = (
 
 
 def serve() -> None:
+    collect_less_often()
     gated = install_gate(RULES)
     if not gated:
         warn(_NO_GATE)

@@ -21,6 +21,7 @@ from policies.cli.main import main as run_command
 from policies.model import TASK_DEFINITION, Resource
 from policies.provider.containers import read_containers
 from policies.runner.config import parse_config
+from policies.runner.garbage import collect_less_often
 from policies.runner.run import run_rules
 from standin.aws import stored_task
 from standin.stack import Stack
@@ -162,6 +163,7 @@ def main() -> int:
     chosen = [each for each in benchmarks if each.__name__ in sys.argv[1:]] if sys.argv[1:] else benchmarks
     print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
     compileall.compile_dir(ROOT / "policies", quiet=1)  # as pip does for an installed copy, and did for cfn-lint
+    collect_less_often()  # as the pack does, for the rows that run its rules in this process
     met = True
     with tempfile.TemporaryDirectory() as folder:
         # In another process, because a child's peak memory starts from its parent's.
