@@ -6,7 +6,7 @@ from typing import Any
 from ..ecs.shapes import HEALTH_CHECK_DEFAULTS
 from ..jsontext.placeholders import PLACEHOLDER, Pending
 from ..jsontext.values import LISTS, OBJECTS
-from ..model.addresses import Named, NamedAddress, matches_by_name
+from ..model.addresses import Named, NamedAddress, matches_by_name, name_of_entry
 from ..provider.versions import (
     FORGIVES_HEALTH_CHECK_DEFAULT,
     FORGIVES_NESTED_EMPTIES,
@@ -59,20 +59,30 @@ class _Provider:
     # The walk.
 
     def compare_lists(self, old: Any, new: Any, address: NamedAddress) -> None:
-        olds, news = lined_up(self._pruned(old or (), address), self._pruned(new or (), address), address)
         by_name = matches_by_name(address)
-        if by_name and any(_is_unnamed(step, entry) for side in (olds, news) for step, entry in side.items()):
-            olds, news = _told_apart(olds, news), _told_apart(news, olds)
-            if old != new:
-                self.result.pending.append(address)
-        kept = {step.name: step for step in olds} if by_name else {}
+        sides = self._pruned(old or (), address), self._pruned(new or (), address)
+        olds, news = map(_by_distinct_name, sides) if by_name else (None, None)
+        if olds is not None and news is not None:  # the usual case, which needs no step for an unchanged entry
+            for name, before, after in pairs(olds, news):
+                if before != after:
+                    self._compare_values(before, after, (*address, Named(name)))
+        else:
+            olds, news = lined_up(*sides, address)
+            if by_name and any(_is_unnamed(step, entry) for side in (olds, news) for step, entry in side.items()):
+                olds, news = _told_apart(olds, news), _told_apart(news, olds)
+                if old != new:
+                    self.result.pending.append(address)
+            self._compare_entries(olds, news, address)
+        if by_name and [step for step in olds if step in news] != [step for step in news if step in olds]:
+            self.result.add(Difference(address, old, new, reordered=True), forgiven=self._sorts(address))
+
+    def _compare_entries(self, olds: dict[Any, Any], news: dict[Any, Any], address: NamedAddress) -> None:
+        kept = {step.name: step for step in olds} if matches_by_name(address) else {}
         for step, before, after in pairs(olds, news):
-            if by_name and before is None and (twin := kept.get(step.name)) and olds[twin] == news.get(twin) != after:
+            if kept and before is None and (twin := kept.get(step.name)) and olds[twin] == news.get(twin) != after:
                 self.result.add(Difference((*address, step), None, after, kept=twin.occurrence), forgiven=False)
             elif before != after:
                 self._compare_values(before, after, (*address, step))
-        if by_name and [step for step in olds if step in news] != [step for step in news if step in olds]:
-            self.result.add(Difference(address, old, new, reordered=True), forgiven=self._sorts(address))
 
     def _compare_objects(self, old: Mapping[str, Any], new: Mapping[str, Any], address: NamedAddress) -> None:
         for name, before, after in pairs(dict(old), dict(new)):
@@ -99,6 +109,14 @@ class _Provider:
         return (
             [entry for entry in entries if not _is_empty(entry, (*address, 0))] if self._prunes and address else entries
         )
+
+
+def _by_distinct_name(entries: Any) -> dict[Any, Any] | None:
+    """None unless every entry has a known name of its own."""
+    if not isinstance(entries, LISTS):
+        return None
+    named = dict(zip(map(name_of_entry, entries), entries, strict=True))
+    return named if len(named) == len(entries) and "" not in named and Pending not in map(type, named) else None
 
 
 def _may_be_equal(old: Any, new: Any) -> bool:
