@@ -23,7 +23,7 @@ def frames(*positions):
     ("fields", "source"),
     [
         ({"sourcePosition": "project:///src/my%20app.ts#12,14"}, ("src/my app.ts", 12)),
-        ({"sourcePosition": "project:///../shared/ecs.py#3"}, ("../shared/ecs.py", 3)),
+        ({"sourcePosition": "project:///../common/ecs.py#3"}, ("../common/ecs.py", 3)),
         ({"sourcePosition": LIBRARY, "stackTrace": frames(LIBRARY, None, "project:///index.ts#4,1")}, ("index.ts", 4)),
         ({"sourcePosition": LIBRARY, "parent": COMPONENT["urn"]}, ("index.ts", 7)),
         ({"sourcePosition": LIBRARY}, None),
