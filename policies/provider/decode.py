@@ -97,10 +97,11 @@ class Decoder:
                     if value is not None:
                         self.dropped.append(DroppedKey(address, key, name))
                     continue
+                place = (*address, name)
                 if name in by_field:
-                    self.repeated.append((*address, name))
+                    self.repeated.append(place)
                 if name != key or name in by_field:
-                    self.spellings[(*address, name)] = key
+                    self.spellings[place] = key
                 by_field.setdefault(name, []).append(value)
         return by_field
 
