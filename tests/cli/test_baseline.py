@@ -7,7 +7,7 @@ import pytest
 from policies import testing
 
 from ..helpers import env, web
-from ..pulumi_files import export, state, values
+from ..pulumi_files import export, secret, state, values
 
 OLD_FAULTS = env(("A", None), ("B", "1"), ("B", "1"), ("B", "1"))
 URN = state({})["urn"]
@@ -69,6 +69,14 @@ def test_a_file_is_named_from_the_working_folder(cli, baseline, tmp_path, tasks)
 def test_no_half_of_a_baseline_is_printed(cli, args):
     run = cli("baseline", "s.json", *args, files={"s.json": stack(OLD_FAULTS)})
     assert (run.code, run.out) == (2, "")
+
+
+@pytest.mark.parametrize(("hidden", "last"), [(5, "a fault there may still block"), (200, "In all, 200 were not")])
+def test_what_was_not_checked_is_warned_of_in_a_few_lines(cli, hidden, last):
+    tasks = [state({"containerDefinitions": secret(ciphertext="x")}, name=f"t{number}") for number in range(hidden)]
+    run = cli("baseline", ".", files={"s.json": stack(OLD_FAULTS), "hidden.json": export(*tasks)})
+    assert (run.code, run.err.count("may still block")) == (0, 5)
+    assert last in run.err.splitlines()[-1]
 
 
 def test_what_was_exempted_and_what_is_stale_is_listed(cli, baseline):

@@ -10,12 +10,17 @@ from ..reports import TextReport
 from .check import run_with
 from .inputs import read_config
 
+_MAX_WARNINGS = 5
+
 
 def run(args: Namespace, warn: Warn) -> TextReport:
     config, settings = read_config(args.config, warn)
     checked = run_with(settings, args, warn)
-    for place, reason in not_checked(checked):
+    gaps = list(not_checked(checked))
+    for place, reason in gaps[:_MAX_WARNINGS]:
         warn(f"{place} was not checked, so a fault there may still block: {reason}.")
+    if len(gaps) > _MAX_WARNINGS:
+        warn(f"In all, {len(gaps)} were not checked. Run `check` on the same files for the list.")
     # Half a baseline would look like a whole one, and might replace the config that it came from.
     if checked.exit_code == 2:
         return TextReport(2, checked.errors, complaint=checked.complaint)
