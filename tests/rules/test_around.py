@@ -20,6 +20,7 @@ from policies.model.resource_types import (
 from policies.testing import UNKNOWN, check, resource, service
 
 from ..helpers import child, env, message, rows, task, web
+from ..pulumi_files import export, state, values
 
 SPOT = [{"capacity_provider": "FARGATE_SPOT", "weight": 1}]
 ARN = "arn:aws:ecs:us-east-1:123456789012:"
@@ -99,6 +100,8 @@ def test_a_cloud_map_service_that_was_created_empty_is_told_to_remove_the_block(
     mock = resource(CLOUD_MAP_SERVICE, "a", health_check_custom_config={})
     assert "Fix: write `failureThreshold: 1`" in message(mock)
     assert "Fix: remove the block" in message(built(mock, {"arn": "arn"}))
+    for outputs in ({"name": "a"}, {"arn": "arn", "healthCheckCustomConfig": {"failureThreshold": 1}}):
+        assert "Fix: write `failureThreshold: 1`" in message(built(mock, outputs))
 
 
 BLUE, RED = (resource(TARGET_GROUPS[0], name) for name in ("blue", "red"))
@@ -121,6 +124,8 @@ def blue_green(strategy="BLUE_GREEN", **rules):
 
 
 WEIGHTED = {"type": "forward", "forward": {"target_groups": [{"arn": "red"}, {"arn": "blue"}]}}
+UNKNOWN_GROUPS = {"type": "forward", "forward": {"target_groups": UNKNOWN}}
+UNKNOWN_BALANCERS = replace(code_deployed(), inputs={**code_deployed().inputs, "loadBalancers": UNKNOWN})
 
 
 @pytest.mark.parametrize(
@@ -131,6 +136,11 @@ WEIGHTED = {"type": "forward", "forward": {"target_groups": [{"arn": "red"}, {"a
         ([built(rule(UNKNOWN), actions=[BLUE]), built(code_deployed(UNKNOWN), loadBalancers=[BLUE])], "actions"),
         ([rule(arn="rule"), blue_green(production_listener_rule="rule")], "actions"),
         ([rule(), built(blue_green(production_listener_rule=UNKNOWN), loadBalancers=[rule()])], "actions"),
+        ([built(rule(action=UNKNOWN_GROUPS), actions=[BLUE]), built(code_deployed(), loadBalancers=[BLUE])], "actions"),
+        ([built(rule(), actions=[BLUE]), built(UNKNOWN_BALANCERS, loadBalancers=[BLUE])], "actions"),
+        ([rule("red"), built(code_deployed(), {"loadBalancers": [{"targetGroupArn": "red"}]})], "actions"),
+        ([rule(action=WEIGHTED, ignore_changes=["actions[0].forward.targetGroups"]), code_deployed()], None),
+        ([built(rule("red"), actions=[BLUE]), built(code_deployed(), loadBalancers=[BLUE])], None),
         ([rule(ignore_changes=["actions"]), code_deployed()], None),
         ([rule(ignore_changes=["actions[*].targetGroupArn"]), code_deployed()], None),
         ([rule(type_=LISTENERS[0], ignore_changes=["default_actions"]), code_deployed()], None),
@@ -158,6 +168,14 @@ def test_a_test_rule_is_inferred_and_never_blocks():
     ]
 
 
+@pytest.mark.parametrize(("names", "level"), [(["both"], "mandatory"), (["live", "test"], "advisory")])
+def test_while_both_arns_are_unknown_either_of_two_rules_may_be_the_test_rule(names, level):
+    rules = [rule(name=name) for name in names]
+    switched = built(blue_green(production_listener_rule=UNKNOWN, test_listener_rule=UNKNOWN), loadBalancers=rules)
+    findings = check(*rules, switched, config={"all": "mandatory"})
+    assert [(found.level, found.message.split()[0]) for found in findings] == [(level, "ECS")] * len(names)
+
+
 def group(**inputs):
     return resource(SCALING_GROUP, "nodes", **{"name": "nodes", **inputs})
 
@@ -173,6 +191,8 @@ def capacity(arn="arn:autoScalingGroupName/nodes", status="ENABLED"):
         ([group(tags=[{"key": "Name"}], desired_capacity=0), capacity()], ["tags", "desiredCapacity"]),
         ([group(name=UNKNOWN), built(capacity(UNKNOWN), autoScalingGroupProvider=[group()])], ["tags"]),
         ([replace(group(), ignore_tags={"keys": ["other"]}), capacity()], ["tags"]),
+        ([replace(group(), ignore_tags=json.dumps({"keyPrefixes": ["", "k8s"]})), capacity()], ["tags"]),
+        ([replace(group(), ignore_tags={"keys": [UNKNOWN]}), capacity()], []),
         ([group(tags=[TAG]), capacity()], []),
         ([group(tags=UNKNOWN), capacity()], []),
         ([group(tags=[{"key": UNKNOWN}]), capacity()], []),
@@ -206,6 +226,8 @@ def efs(root):
         (task(web(), runtimePlatform={"cpuArchitecture": "ARM64"}), None),
         (task(web(), runtimePlatform={"cpuArchitecture": UNKNOWN}), None),
         (task(web(), runtimePlatform={}, ignore=["runtimePlatform"]), None),
+        (task(web(), runtimePlatform={"operatingSystemFamily": "LINUX"}), None),
+        (connect(enabled=True, services=[{"timeout": {"per_request_timeout_seconds": 5}}]), None),
         (efs("/"), None),
         (efs(None), None),
         (connect("7.4.0", enabled=False), None),
@@ -222,6 +244,8 @@ def test_empty_inputs(mock, path):
     [
         lambda moment: moment.isoformat(),
         lambda moment: moment.astimezone(timezone(-timedelta(hours=9, minutes=30))).isoformat(),
+        lambda moment: moment.astimezone(timezone(timedelta(hours=12, minutes=45))).isoformat(),
+        lambda moment: f"from 1700000000 to {moment.isoformat()}",
         lambda moment: f"built {moment:%Y-%m-%dT%H:%M:%S.123Z}",
         lambda moment: f"{moment.astimezone():%Y-%m-%d %H:%M:%S}",
         lambda moment: f"v-{moment:%Y%m%dT%H%M%SZ}",
@@ -255,6 +279,14 @@ def test_unresolved_output_is_one_finding_wherever_it_stands(text):
     assert fired(task(web(), executionRoleArn=text)) == [("unresolved-output", "executionRoleArn")]
 
 
+def test_a_placeholder_outside_a_preview_is_real_text(cli):
+    sent = values(web(image="(known after up)"))
+    run = cli("check", "--format=json", "s.json", files={"s.json": export(state(sent, sent))})
+    [found] = run.json["findings"]
+    assert (found["policy"], found["path"]) == ("unresolved-output", "image")
+    assert ("outside a preview" in found["message"], "only in a preview" in found["fix"]) == (True, True)
+
+
 OWN = task(web())
 
 
@@ -267,6 +299,7 @@ def ignoring(reference="api:1", **inputs):
     [
         ([ignoring(f"{ARN}task-definition/api:1"), OWN], True),
         ([built(ignoring(UNKNOWN), taskDefinition=[OWN]), OWN], True),
+        ([ignoring("api"), OWN], True),
         ([task(web(), ignore=["*"])], True),
         ([ignoring("other:1"), OWN], False),
         ([service(task_definition="api:1"), OWN], False),
@@ -282,5 +315,8 @@ def test_fixes_are_worded_for_awsx():
     said = message(child(service(cluster="shop"), "awsx:ecs:FargateService"), default())
     assert "in place of awsx's `useClusterDefaultCapacityProviderStrategy`" in said
     assert "on the component itself, `ignoreChanges` does nothing" in said
+    assert "Fix: leave it out." in message(connect(enabled=False))
+    assert "out of the awsx component's arguments" in message(child(connect(enabled=False), "awsx:ecs:EC2Service"))
+    assert "from the awsx component's `transforms`" in message(child(ignoring(), "awsx:ecs:EC2Service"), OWN)
     listener = child(rule(type_=LISTENERS[0]), "awsx:lb:ApplicationLoadBalancer")
     assert "`transforms` option to give its `aws:lb/listener:Listener` child" in message(listener, code_deployed())
