@@ -64,7 +64,7 @@ def test_nothing_is_guessed_of_a_placeholder_or_of_what_a_part_leaves_out(check,
         json.dumps(TEXT)[1:-1],
         f"  + containerDefinitions: {json.dumps(TEXT)}\r\n",
         f'\x1b[33m~ containerDefinitions   : "[]" => {json.dumps(TEXT)}\x1b[0m',
-        gzip.compress(TEXT.encode()),
+        pytest.param(gzip.compress(TEXT.encode()), id="gzip"),  # the bytes hold the time, and an id must not
     ],
 )
 def test_the_fault_is_found_in_each_form(check, content):
