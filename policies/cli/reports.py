@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -90,10 +90,6 @@ class CheckReport(Report):
     def not_checked(self) -> int:
         return len(self.tasks) - self.checked_tasks + len(self.gaps)
 
-    def by_result(self) -> Iterator[list[Located]]:
-        """The findings of one policy on one resource, in turn."""
-        return (list(group) for _, group in groupby(self.findings, key=lambda located: id(located.result)))
-
 
 @dataclass
 class ExplainReport(Report):
@@ -110,6 +106,11 @@ class TextReport(Report):
     """Of a command that prints one document."""
 
     text: str | None = None
+
+
+def by_result(findings: Iterable[Located]) -> Iterator[list[Located]]:
+    """The findings of one policy on one resource, in turn."""
+    return (list(group) for _, group in groupby(findings, key=lambda located: id(located.result)))
 
 
 def error_text(error: InputError) -> str:

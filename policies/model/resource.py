@@ -82,6 +82,11 @@ class Resource:
         return read_containers(text, self.provider_version, self.placeholders) if type(text) is str else _NO_CONTAINERS
 
     @property
+    def portable_name(self) -> str:
+        """The same in any checkout: the URN, or a file's path from the working folder."""
+        return next(iter(self.other_names), self.urn)
+
+    @property
     def containers(self) -> Node:
         return _root_node(self.decoded)
 

@@ -11,6 +11,7 @@ from typing import IO
 from ..jsontext.lines import Lines
 from .document import InputError
 
+STDIN = "<stdin>"  # its name in reports
 MAX_FILE_BYTES = 256 * 1024 * 1024
 _CHUNK_BYTES = 1024 * 1024  # one `read` of the whole limit would reserve all of it
 _GZIP = b"\x1f\x8b"
@@ -23,7 +24,7 @@ class NotTextError(InputError):
 
 
 def name_of(file: str) -> str:
-    return "<stdin>" if file == "-" else file
+    return STDIN if file == "-" else file
 
 
 def read_bytes(file: str) -> bytes:

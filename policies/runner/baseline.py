@@ -20,8 +20,7 @@ def with_exemptions(
     if policies is not config:
         config["policies"] = policies
     for result, finding in findings:
-        # A file is named by its path from here, so that the config works in any checkout.
-        resource = next(iter(result.resource.other_names), result.resource.urn)
+        resource = result.resource.portable_name
         name, (container, path) = result.rule.name, place_of(finding)
         if (name, resource, container, path) in added:
             continue

@@ -1,6 +1,5 @@
 """A policy config, resolved as the engine resolves it."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -113,7 +112,7 @@ def _invalid_options(policy: str, schemas: Mapping[str, Any], options: Mapping[s
 
 
 def _not_a_day(text: object) -> str:
-    has_the_form = re.fullmatch(r"\d{4}-\d\d-\d\d", str(text))
+    has_the_form = exemptions.DAY_FORM.fullmatch(str(text))
     return f"{text} is not a day of the calendar" if has_the_form else "is not a date as YYYY-MM-DD"
 
 

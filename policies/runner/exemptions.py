@@ -12,6 +12,7 @@ from ..model import Finding, Resource, printable
 from ..model.addresses import container_and_path
 
 NOTICE_DAYS = 14
+DAY_FORM = re.compile(r"\d{4}-\d\d-\d\d")
 
 # Pulumi checks a config against this before the pack sees it, and so does `parse_config`.
 SCHEMA: dict[str, Any] = {
@@ -41,7 +42,7 @@ def today() -> date:
 def parse_day(text: object) -> date | None:
     """Only YYYY-MM-DD, although newer Pythons take other forms too."""
     try:
-        return date.fromisoformat(str(text)) if re.fullmatch(r"\d{4}-\d\d-\d\d", str(text)) else None
+        return date.fromisoformat(str(text)) if DAY_FORM.fullmatch(str(text)) else None
     except ValueError:
         return None
 

@@ -6,6 +6,7 @@ from ...explain.stacks import explain_stack
 from ...explain.tasks import explain_files
 from ...model import Resource
 from ...readers import InputError, read
+from ...readers.files import STDIN
 from ...runner.isolation import Warn
 from ..reports import ExplainReport
 from .inputs import assumptions_of, documents, read_config
@@ -26,7 +27,7 @@ def run(args: Namespace, warn: Warn) -> ExplainReport:
             report.related += explained.related
             report.rollbacks += explained.rollbacks
             report.files_read += 1
-        elif document.name in args.files or document.name == "<stdin>":
+        elif document.name in args.files or document.name == STDIN:
             report.errors.append(InputError(document.name, _NO_HISTORY))
         else:
             report.other_files += 1

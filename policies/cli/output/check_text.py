@@ -8,14 +8,14 @@ from ...model import printable
 from ...model.text import counted
 from ...runner.messages import MAX_LISTED, describe, in_container, sentence
 from ...runner.stale import Stale
-from ..reports import NAME_LIMIT, CheckReport, Located
+from ..reports import NAME_LIMIT, CheckReport, Located, by_result
 from .terminal import at_source, not_checked_line, paint, title, where
 
 _COLOURS = {"mandatory": "red", "advisory": "yellow", "remediate": "green"}
 
 
 def lines(report: CheckReport) -> Iterator[str]:
-    for findings in report.by_result():
+    for findings in by_result(report.findings):
         yield from map(_finding_text, findings[:MAX_LISTED])
         if len(findings) > MAX_LISTED:
             yield f"... and {len(findings) - MAX_LISTED} more from {findings[0].result.rule.name}.\n"

@@ -6,8 +6,9 @@ Users' text stands only within a command, where the runner cannot take it for an
 from collections.abc import Iterator
 
 from ...model import printable
+from ...readers.files import STDIN
 from ...runner.messages import MAX_LISTED, sentence
-from ..reports import NAME_LIMIT, CheckReport, ExplainReport, Located, Report, error_text
+from ..reports import NAME_LIMIT, CheckReport, ExplainReport, Located, Report, by_result, error_text
 from .check_text import closing_lines, finding_body, not_checked, stale_line
 from .explain_text import blocks
 from .locations import Location, from_repository, location_of, source_location
@@ -19,7 +20,7 @@ _IN_PROPERTIES = _IN_MESSAGES | {ord(":"): "%3A", ord(","): "%2C"}
 
 
 def check_lines(report: CheckReport) -> Iterator[str]:
-    for findings in report.by_result():
+    for findings in by_result(report.findings):
         for located in findings[:MAX_LISTED]:
             yield _finding_annotation(located, finding_body(located))
         if rest := findings[MAX_LISTED:]:
@@ -44,7 +45,7 @@ def explain_lines(report: ExplainReport) -> Iterator[str]:
 
 def _error_annotations(report: Report) -> Iterator[str]:
     for error in report.errors:
-        location = None if error.file == "<stdin>" else Location(from_repository(error.file))
+        location = None if error.file == STDIN else Location(from_repository(error.file))
         yield _annotation("error", error_text(error), "unusable file", location)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...model import Resource
+from ...readers.files import STDIN
 from ..reports import Located
 
 
@@ -17,7 +18,7 @@ class Location(NamedTuple):
 def location_of(located: Located) -> Location | None:
     """The place in a definition file, else in the program, else the file that was read."""
     source = None if located.position else source_location(located.result.resource)
-    if source or located.file == "<stdin>":
+    if source or located.file == STDIN:
         return source
     return Location(from_repository(located.file), *(located.position or ()))
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import chain
 
 from ...model.text import counted
 from ...runner.messages import MAX_LISTED, sentence
-from ..reports import CheckReport, ExplainReport, Located, Report, error_text
+from ..reports import CheckReport, ExplainReport, Located, Report, by_result, error_text
 from .check_text import closing_lines, exempted_line, finding_body, not_checked, place_text, stale_line
 from .explain_text import blocks
 from .summary import policy_rows
@@ -26,7 +26,7 @@ def check_lines(report: CheckReport) -> Iterator[str]:
     gaps = [f"{place}: {sentence(reason)}" for place, reason in not_checked(report)]
     # What blocks comes first, so that it is not what the limit cuts off.
     ordered = sorted(report.findings, key=lambda located: located.level != "mandatory")
-    groups = (list(group) for _, group in groupby(ordered, key=lambda located: id(located.result)))
+    groups = by_result(ordered)
     rest = [
         *_section("Stale exemptions", map(stale_line, report.stale)),
         *_section("Exempted", map(exempted_line, report.exempted)),

@@ -57,7 +57,7 @@ def _rule(rule: Rule) -> dict[str, Any]:
 def _result(located: Located, seen: Counter[str]) -> dict[str, Any]:
     resource, name = located.result.resource, located.result.rule.name
     # By name, and with no line in it, so that a finding keeps its identity when things move.
-    identity = json.dumps([name, next(iter(resource.other_names), resource.urn), *place_of(located.finding)])
+    identity = json.dumps([name, resource.portable_name, *place_of(located.finding)])
     seen[identity] += 1
     body = finding_body(located) if located.position else f"{title(resource)}\n{finding_body(located)}"
     place = {"physicalLocation": _physical(location_of(located) or Location("stdin"))}
