@@ -20,7 +20,7 @@ from .difference import Comparison, Difference, lined_up, members, pairs
 def compare_containers(old: Any, new: Any, version: Version | None, *, awsvpc: bool) -> Comparison:
     """Compares two `Containers.sent`, both read as `version` reads them."""
     provider = _Provider(version, awsvpc)
-    provider.compare_lists(old, new, ())
+    provider.compare_by_name(old, new, ())
     return provider.result
 
 
@@ -58,31 +58,36 @@ class _Provider:
 
     # The walk.
 
-    def compare_lists(self, old: Any, new: Any, address: NamedAddress) -> None:
-        by_name = matches_by_name(address)
+    def compare_by_name(self, old: Any, new: Any, address: NamedAddress) -> None:
         sides = self._pruned(old or (), address), self._pruned(new or (), address)
-        olds, news = map(_by_distinct_name, sides) if by_name else (None, None)
+        olds, news = map(_by_distinct_name, sides)
         if olds is not None and news is not None:  # the usual case, which needs no step for an unchanged entry
             for name, before, after in pairs(olds, news):
                 if before != after:
                     self._compare_values(before, after, (*address, Named(name)))
         else:
             olds, news = lined_up(*sides, address)
-            if by_name and any(_is_unnamed(step, entry) for side in (olds, news) for step, entry in side.items()):
+            if any(_is_unnamed(step, entry) for side in (olds, news) for step, entry in side.items()):
                 olds, news = _told_apart(olds, news), _told_apart(news, olds)
                 if old != new:
                     self.result.pending.append(address)
-            self._compare_entries(olds, news, address)
-        if by_name and [step for step in olds if step in news] != [step for step in news if step in olds]:
+            self._compare_with_repeats(olds, news, address)
+        if [step for step in olds if step in news] != [step for step in news if step in olds]:
             self.result.add(Difference(address, old, new, reordered=True), forgiven=self._sorts(address))
 
-    def _compare_entries(self, olds: dict[Any, Any], news: dict[Any, Any], address: NamedAddress) -> None:
-        kept = {step.name: step for step in olds} if matches_by_name(address) else {}
+    def _compare_with_repeats(self, olds: dict[Any, Any], news: dict[Any, Any], address: NamedAddress) -> None:
+        kept = {step.name: step for step in olds}
         for step, before, after in pairs(olds, news):
             if kept and before is None and (twin := kept.get(step.name)) and olds[twin] == news.get(twin) != after:
                 self.result.add(Difference((*address, step), None, after, kept=twin.occurrence), forgiven=False)
             elif before != after:
                 self._compare_values(before, after, (*address, step))
+
+    def _compare_by_position(self, old: Any, new: Any, address: NamedAddress) -> None:
+        olds, news = members(self._pruned(old, address), address), members(self._pruned(new, address), address)
+        for index, before, after in pairs(olds, news):
+            if before != after:
+                self._compare_values(before, after, (*address, index))
 
     def _compare_objects(self, old: Mapping[str, Any], new: Mapping[str, Any], address: NamedAddress) -> None:
         for name, before, after in pairs(dict(old), dict(new)):
@@ -99,8 +104,10 @@ class _Provider:
             self.result.pending.append(address)
         elif isinstance(old, OBJECTS) and isinstance(new, OBJECTS):
             self._compare_objects(old, new, address)
-        elif matches_by_name(address) or (_is_list_of_objects(old) and _is_list_of_objects(new)):
-            self.compare_lists(old, new, address)
+        elif matches_by_name(address):
+            self.compare_by_name(old, new, address)
+        elif _is_list_of_objects(old) and _is_list_of_objects(new):
+            self._compare_by_position(old, new, address)
         else:
             same = isinstance(old, LISTS) and isinstance(new, LISTS) and members(old, address) == members(new, address)
             self.result.add(Difference(address, old, new), forgiven=same)
