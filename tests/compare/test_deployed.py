@@ -10,24 +10,21 @@ from policies.compare.wording import stored_against_sent
 from policies.testing import UNKNOWN
 
 from ..helpers import env, results, task, web
+from ..pulumi_files import values
 
 SENT = web(environment=env(("A", ""), ("B", "1")))
-
-
-def stored_as(*containers):
-    return {"family": "api", "containerDefinitions": json.dumps(containers)}
 
 
 @pytest.mark.parametrize(
     ("stored", "inputs", "is_refuted"),
     [
-        (stored_as(SENT), {}, True),
-        (stored_as(SENT | {"image": "other"}), {}, True),
-        (stored_as(SENT), {"trackLatest": False}, True),
-        (stored_as(SENT), {"trackLatest": True}, False),
-        (stored_as(web(environment=env(("B", "1")))), {}, False),
-        (stored_as(web(environment=env(("A", "x"), ("B", "1")))), {}, False),
-        (stored_as(SENT | {"name": "renamed"}), {}, False),
+        (values(SENT), {}, True),
+        (values(SENT | {"image": "other"}), {}, True),
+        (values(SENT), {"trackLatest": False}, True),
+        (values(SENT), {"trackLatest": True}, False),
+        (values(web(environment=env(("B", "1")))), {}, False),
+        (values(web(environment=env(("A", "x"), ("B", "1")))), {}, False),
+        (values(SENT | {"name": "renamed"}), {}, False),
         ({"family": "api", "containerDefinitions": "not JSON"}, {}, False),
     ],
 )
@@ -44,15 +41,15 @@ def test_a_prediction_is_refuted_only_where_ecs_stored_what_was_sent(stored, inp
     ids=["unknown", "mended"],
 )
 def test_an_unknown_text_is_not_taken_for_a_mended_one(text, inputs):
-    now = task(text=text, outputs=stored_as(web(user="0")))
-    differences = perpetual_differences(replace(now, last_inputs=stored_as(web())))
+    now = task(text=text, outputs=values(web(user="0")))
+    differences = perpetual_differences(replace(now, last_inputs=values(web())))
     assert [each.input for each in differences] == inputs
 
 
 @pytest.mark.parametrize(("value", "kept"), [("1", "the first"), ("2", "the second"), ("3", "number 3")])
 def test_which_of_the_repeats_ecs_kept(value, kept):
     sent = web(environment=env(("A", "1"), ("A", "2"), ("A", "3")))
-    differences = perpetual_differences(task(sent, outputs=stored_as(web(environment=env(("A", value))))))
+    differences = perpetual_differences(task(sent, outputs=values(web(environment=env(("A", value))))))
     assert {stored_against_sent(each) for each in differences} == {
         f"the program sends `environment[A]` more than once; ECS kept {kept} of them"
     }
