@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from policies.explain.reference import page, table
+from policies.policy_pages import page, table
 from policies.rules import RULES
 
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "policies.md"

@@ -8,7 +8,7 @@ import pytest
 from policies.model import TASK_DEFINITION, Resource
 from policies.provider.versions import parse_version
 from policies.runner.config import parse_config
-from policies.runner.messages import describe_all
+from policies.runner.result import describe_all
 from policies.runner.run import remediate, run_rules
 
 ROOT = Path(__file__).resolve().parents[1]

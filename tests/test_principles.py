@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from policies.jsontext.splice import REMOVE
+from policies.jsontext.spans import REMOVE
 from policies.model import Opaque
 from policies.rules import RULES, env_value_missing
 from policies.runner.config import Setting, parse_config

@@ -14,7 +14,19 @@ from scripts import generate_docs, generate_free_text, generate_schema
 from .helpers import ROOT, web
 
 WAYS_IN = ["pack", "cli", "program", "testing"]
-BELOW = ["explain", "readers", "runner", "rules", "rulekit", "compare", "model", "provider", "ecs", "jsontext"]
+BELOW = [
+    "policy_pages",
+    "explain",
+    "readers",
+    "runner",
+    "rules",
+    "rulekit",
+    "compare",
+    "model",
+    "provider",
+    "ecs",
+    "jsontext",
+]
 
 
 def may_import(layer):

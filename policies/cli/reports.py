@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ..jsontext.lines import Position
+from ..jsontext.syntax import Position
 from ..model import Finding, Resource, printable
 from ..readers import InputError
+from ..runner.baseline import Stale
 from ..runner.exemptions import Exemption
 from ..runner.result import Result
-from ..runner.stale import Stale
 
 if TYPE_CHECKING:
     from ..explain.explanation import Explanation

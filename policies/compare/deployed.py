@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..model import Finding, NamedAddress, Resource
-from ..model.values import is_readable
+from ..model.opaque import is_readable
 from .difference import Difference, enclosing
 from .inputs import TABLES, as_compared
 from .resources import as_stored, compare_resources, why_unreadable

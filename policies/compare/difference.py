@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..jsontext.values import LISTS, OBJECTS
+from ..jsontext import LISTS, OBJECTS
 from ..model.addresses import Named, NamedAddress, matches_by_name, name_of_entry
 
 

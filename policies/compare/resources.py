@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ..model import Opaque, Resource
-from ..model.values import is_readable
-from .containers import compare_containers
+from ..model.opaque import is_readable
+from .container_changes import compare_containers
 from .difference import Comparison
 from .inputs import TABLES, TASK_INPUTS
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..compare.inputs import TASK_INPUTS
 from ..compare.resources import why_unreadable
 from ..model import Opaque, Resource, listed
-from ..model.values import is_hidden
+from ..model.opaque import is_hidden
 
 
 def why_not_checked(command: str, *sides: Resource) -> str | None:

@@ -9,8 +9,8 @@ from ..compare.inputs import as_compared
 from ..ecs.shapes import Address
 from ..model import Opaque, Resource, printable
 from ..model.node import child_of
+from ..model.opaque import is_hidden, is_readable, without_defaults
 from ..model.resource import name_in, types_in
-from ..model.values import is_hidden, is_readable, without_defaults
 from ..readers import Step
 from ..rulekit.clock import differ_only_in_time
 from ..rulekit.links import last_part

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ..ecs.revisions import read_revision
+from ..ecs.task_fields import read_revision
 from ..model import SERVICE, Resource
 from ..readers import Step
-from ..rulekit.awsx import how_to_ignore
+from ..rulekit.advice import how_to_ignore
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from ..compare.difference import Difference
 from ..compare.inputs import TASK_INPUTS
 from ..compare.resources import as_stored, compare_resources, why_unreadable
 from ..model import Opaque, Resource, listed
-from ..model.values import is_readable
+from ..model.opaque import is_readable
 from ..readers import Step
 from ..runner.config import Setting
 from ..runner.isolation import Warn

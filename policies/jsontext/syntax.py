@@ -1,11 +1,10 @@
-"""Parses JSON as strictly as Go does, and says what is wrong with bad text without quoting it."""
+"""Parses JSON as strictly as Go does, and says what is wrong with bad text, and where, without quoting it."""
 
 import json
 import re
+from bisect import bisect_right
 from collections.abc import Callable
-from typing import Any, NoReturn
-
-from .lines import Lines
+from typing import Any, NamedTuple, NoReturn
 
 MAX_DEPTH = 64
 
@@ -40,6 +39,7 @@ _PARSER_MESSAGES = {
     "Expecting property": "a key without double quotes",
     "Extra data": "more text after the end of the JSON value",
 }
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 class UnreadableError(Exception):
@@ -132,3 +132,19 @@ def _diagnose(text: str, offset: int, message: str) -> UnreadableError:
 
 def _at(text: str, offset: int) -> str:
     return "at line {}, column {}".format(*Lines(text).position(offset))
+
+
+class Position(NamedTuple):
+    """Both count from 1."""
+
+    line: int
+    column: int
+
+
+class Lines:
+    def __init__(self, text: str) -> None:
+        self._starts = [0, *(match.end() for match in _LINE_BREAK.finditer(text))]
+
+    def position(self, offset: int) -> Position:
+        line = bisect_right(self._starts, offset)
+        return Position(line, offset - self._starts[line - 1] + 1)

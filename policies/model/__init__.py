@@ -3,11 +3,11 @@
 from .addresses import Named, NamedAddress, format_path
 from .finding import Edit, Finding
 from .node import Node
+from .opaque import Opaque
 from .resource import Resource
 from .resource_types import SCALING_TARGET, SERVICE, TASK_DEFINITION
 from .rule import Context, Example, Level, Rule, Stack
 from .text import listed, printable
-from .values import Opaque
 
 __all__ = [
     "SCALING_TARGET",

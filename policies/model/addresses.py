@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..ecs.shapes import Address
-from ..jsontext.values import OBJECTS
+from ..jsontext import OBJECTS
 from .text import cut_name, printable_name
 
 _PLAIN_KEY = re.compile(r"[\w-]{1,80}", re.ASCII)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..jsontext.values import Pointer
+from ..jsontext import Pointer
 from .addresses import NamedAddress
 
 

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..ecs.shapes import Address
+from ..jsontext import LISTS, OBJECTS, Pointer
 from ..jsontext.placeholders import Pending
-from ..jsontext.splice import REMOVE
-from ..jsontext.values import LISTS, OBJECTS, Pointer
-from ..provider.containers import Containers
+from ..jsontext.spans import REMOVE
+from ..provider.definition import Containers
 from .addresses import Named, NamedAddress, format_path, matches_by_name, name_of_entry
 from .finding import Edit, Finding
+from .opaque import Opaque
 from .text import cut_name, printable_name
-from .values import Opaque
 
 _VARIABLE_LISTS = ("environment", "secrets")
 

@@ -6,14 +6,14 @@ from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from ..ecs.shapes import Address
+from ..jsontext import OBJECTS
 from ..jsontext.placeholders import Pending, Placeholders, mark_pending
 from ..jsontext.syntax import is_json
-from ..jsontext.values import OBJECTS
-from ..provider.containers import Containers, read_containers
+from ..provider.definition import Containers, read_containers
 from ..provider.versions import Version
 from .addresses import parse_path
 from .node import Node, child_of
-from .values import Opaque
+from .opaque import Opaque
 
 _NO_CONTAINERS = Containers()
 

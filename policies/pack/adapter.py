@@ -21,8 +21,7 @@ from ..rules import RULES
 from ..runner.config import Setting, option_schemas, unknown_options
 from ..runner.evidence import Predicted
 from ..runner.isolation import isolated, once
-from ..runner.messages import describe_all
-from ..runner.result import Result
+from ..runner.result import Result, describe_all
 from ..runner.run import remediate, run_rules
 from .advisories import Report, advise
 from .resources import to_resource

@@ -10,7 +10,7 @@ from pulumi_policy.proxy import UnknownValueError
 
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import Opaque, Resource
-from ..model.values import unmark
+from ..model.opaque import unmark
 from ..provider.versions import provider_version
 
 # The program starts just after the pack, and may register a resource many minutes later.

@@ -2,7 +2,7 @@
 
 from pulumi_policy import PolicyPack
 
-from ..explain.reference import table
+from ..policy_pages import table
 from ..rules import RULES
 from ..runner.garbage import collect_less_often
 from .adapter import policies, warn

@@ -1,7 +1,7 @@
 """Helpers to call in a Pulumi program."""
 
-from .containers import DefinitionError, container_definitions
 from .images import LiveImageError, live_images
+from .mending import DefinitionError, container_definitions
 from .placeholders import or_placeholder, preview_awsx_containers, previewable
 
 __all__ = [

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from . import definitions, export, pasted, preview
-from .document import Assumptions, Document, InputError, NoEcsError, OtherFormatError, Step
+from .document import Assumptions, Document, InputError, NoEcsError, OtherFormatError, Source, Step, parse_source
 from .files import NotTextError, decode, name_of, read_bytes
 from .other_formats import other_format
 from .signs import text_shows_ecs
-from .source import Source, parse_source
 
 __all__ = ["Assumptions", "Document", "InputError", "NoEcsError", "OtherFormatError", "Step", "read"]
 

@@ -6,20 +6,29 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..jsontext.lines import Lines, Position
+from ..compare.inputs import TASK_INPUTS
+from ..jsontext import Pointer
+from ..jsontext.placeholders import IN_TEMPLATES
 from ..jsontext.spans import Spans
-from ..jsontext.templates import IN_TEMPLATES
-from ..jsontext.values import Pointer
+from ..jsontext.syntax import Lines, Position
 from ..model import TASK_DEFINITION, Finding, Resource
 from ..provider.versions import NEWEST
-from .api_inputs import to_inputs
-from .document import Assumptions, Document
+from .document import Assumptions, Document, Source
 from .signs import has_ecs_only_field, has_name_and_image, is_surely_a_container
-from .source import Source
 
 # Around task definitions: the AWS CLI's wrapper, that of recorded SDK responses, and a list's.
 _WRAPPERS = ("taskdefinition", "data", "taskdefinitions")
 _ONLY_IN_RESPONSES = ("taskdefinitionarn", "registeredat", "revision")
+_NESTED_FIELDS = """
+    name host sourcePath hostPath configureAtLaunch dockerVolumeConfiguration scope autoprovision driver driverOpts
+    labels efsVolumeConfiguration fileSystemId rootDirectory transitEncryption transitEncryptionPort authorizationConfig
+    accessPointId iam fsxWindowsFileServerVolumeConfiguration credentialsParameter domain sizeInGib cpuArchitecture
+    operatingSystemFamily type expression containerName properties value deviceName deviceType
+"""
+_SPELLINGS = {name.lower(): name for name in (*TASK_INPUTS.replacing, *_NESTED_FIELDS.split())} | {
+    "configuredatlaunch": "configureAtLaunch"
+}
+_MAPS = {"driverOpts", "labels", "properties"}
 
 
 @dataclass(frozen=True)
@@ -68,7 +77,7 @@ class _File:
         self.tasks = [self._task(urn, each, assumptions) for urn, each in self._found.items()]
 
     def _task(self, urn: str, found: _Found, assumptions: Assumptions) -> Resource:
-        inputs = {**to_inputs(found.fields), "containerDefinitions": self._containers(found)}
+        inputs = {**_to_inputs(found.fields), "containerDefinitions": self._containers(found)}
         task = task_in_file(self._source.name, inputs, assumptions)
         return replace(
             task,
@@ -132,3 +141,24 @@ def _find_tasks(value: Any, pointer: Pointer) -> list[_Found]:
 
 def _key_like(fields: dict[str, Any], lower_case: str) -> str | None:
     return next((key for key in reversed(fields) if key.lower() == lower_case), None)
+
+
+def _to_inputs(task: dict[str, Any]) -> dict[str, Any]:
+    """Respells a task definition's own fields, from ECS's API to Pulumi's inputs."""
+    spelt = {_SPELLINGS.get(key.lower(), key): value for key, value in task.items()}
+    return {name: _respell(name, spelt[name]) for name in TASK_INPUTS.replacing if spelt.get(name) is not None}
+
+
+def _respell(name: str, value: Any) -> Any:
+    if isinstance(value, list):
+        entries = [_respell("", entry) for entry in value]
+        if name == "properties":
+            return {str(entry.get("name")): entry.get("value") for entry in entries if isinstance(entry, dict)}
+        return entries
+    if not isinstance(value, dict) or name in _MAPS:
+        return value
+    spelt: dict[str, Any] = {_SPELLINGS.get(key.lower(), str(key)): item for key, item in value.items()}
+    fields = {key: _respell(key, item) for key, item in spelt.items()}
+    if isinstance(host := fields.pop("host", None), dict):
+        fields["hostPath"] = host.get("sourcePath")
+    return fields

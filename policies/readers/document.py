@@ -1,11 +1,12 @@
-"""What a reader gives, whatever the kind of file."""
+"""What a reader is given and what it gives, whatever the kind of file."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from ..ecs.shapes import Address
-from ..jsontext.lines import Position
+from ..jsontext.placeholders import as_json
+from ..jsontext.syntax import Position, UnreadableError, parse_json
 from ..model import Finding, Resource
 from ..provider.versions import Version
 
@@ -63,3 +64,26 @@ class Document:
     stack: str | None = None  # as `project/stack`
     failed: bool = False  # a preview that stopped on an error
     position_of: Callable[[Resource, Finding], Position] | None = None  # in a file that people edit
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    text: str
+    named_by_user: bool  # then it gets the benefit of the doubt, unlike one that was found in a folder
+    json_text: str  # the same, or of the same length for a template
+    value: Any = None
+    error: UnreadableError | None = None  # why there is no value
+
+
+def parse_source(name: str, text: str, named_by_user: bool) -> Source:
+    try:
+        return Source(name, text, named_by_user, text, parse_json(text))
+    except UnreadableError as error:
+        failed = Source(name, text, named_by_user, as_json(text), error=error)
+    if failed.json_text == text:
+        return failed
+    try:
+        return Source(name, text, named_by_user, failed.json_text, parse_json(failed.json_text))
+    except UnreadableError as error:
+        return Source(name, text, named_by_user, failed.json_text, error=error)

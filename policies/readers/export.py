@@ -4,8 +4,7 @@ from typing import Any
 
 from ..model.resource import stack_in
 from ..rules import TYPES
-from .document import Assumptions, Document
-from .source import Source
+from .document import Assumptions, Document, Source
 from .states import StateReader, type_in, well_formed
 
 

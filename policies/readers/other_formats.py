@@ -4,10 +4,9 @@ import re
 from itertools import islice
 from typing import Any
 
-from ..jsontext.lines import Lines
-from ..jsontext.syntax import is_json
-from ..jsontext.templates import CONTROL_FLOW, STAND_IN
-from .source import Source
+from ..jsontext.placeholders import CONTROL_FLOW, STAND_IN
+from ..jsontext.syntax import Lines, is_json
+from .document import Source
 
 _PREVIEW = "Run `pulumi preview --json | ecs-diff-guard explain -`"
 _DESCRIBE = "run `aws ecs describe-task-definition --task-definition FAMILY | ecs-diff-guard check -`"

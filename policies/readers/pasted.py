@@ -4,12 +4,11 @@ import json
 import re
 from typing import Any
 
-from ..jsontext.lines import Position
 from ..jsontext.placeholders import IN_PREVIEWS
+from ..jsontext.syntax import Position
 from ..model import Resource
 from .definitions import task_in_file
-from .document import Assumptions, Document, Step
-from .source import Source
+from .document import Assumptions, Document, Source, Step
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _LABEL = re.compile(r'[\s~+-]*(?:"?container_?[dD]efinitions"?\s*[:=]\s*)?')

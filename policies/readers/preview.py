@@ -8,11 +8,10 @@ from ..ecs.shapes import Address
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import Resource
 from ..model.addresses import parse_path
+from ..model.opaque import from_pulumi
 from ..model.resource import stack_in
-from ..model.values import from_pulumi
 from ..rules import TYPES
-from .document import Assumptions, Document, Step
-from .source import Source
+from .document import Assumptions, Document, Source, Step
 from .states import StateReader, type_in, well_formed
 
 _REPLACING = {"replace", "create-replacement", "import-replacement"}

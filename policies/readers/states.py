@@ -1,19 +1,28 @@
-"""Reads the state of a resource, as exports and previews both hold it."""
+"""Reads the state of a resource, as exports and previews both hold it, and the line of the program that makes it."""
 
-from collections.abc import Iterable, Iterator
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import unquote
 
 from ..model import Resource
-from ..model.resource import types_in
-from ..model.values import from_pulumi
+from ..model.opaque import from_pulumi
+from ..model.resource import SourceLine, types_in
 from ..provider.versions import NEWEST, Version, provider_version
 from ..rulekit.clock import times_in
-from .document import InputError
-from .source import Source
-from .source_lines import source_of
+from .document import InputError, Source
 
 _MAX_URN = 4096
+_POSITION = re.compile(r"project:///([^#]{1,1024})#([1-9]\d{0,8})(?:,\d+)?", re.ASCII)
+# Where packages, plugins and language runtimes live.
+_LIBRARY = re.compile(
+    r"(?:^|/)(?:node_modules|(?:site|dist)-packages|\.?venv|lib/python\d[\d.]*|pkg/mod)/"
+    r"|(?:^|/)\.(?:yarn|nuget|m2|gradle|pulumi)/"
+    r"|^\.\./(?:.*/)?snapshot/|(?:^|/)(?:pulumi-(?:language|resource)-|node:|<)"
+)
+_MAX_ANCESTORS = 8
 
 
 class StateReader:
@@ -46,7 +55,7 @@ class StateReader:
             dependencies={name: tuple(urns or ()) for name, urns in (state.get("propertyDependencies") or {}).items()},
             run_at=next(times_in(state.get("created") or ""), None),
             ignore_tags=settings["ignoreTags"],
-            source=source_of(state, self._states),
+            source=_source_of(state, self._states),
         )
 
 
@@ -61,3 +70,24 @@ def well_formed(source: Source, command: str) -> Iterator[None]:
         yield
     except (AttributeError, LookupError, TypeError, ValueError):
         raise InputError(source.name, f"looks like the output of `{command}`, but is not in its format") from None
+
+
+def _source_of(state: Mapping[str, Any], states: Mapping[str, Mapping[str, Any]]) -> SourceLine | None:
+    """`states` is by URN. A resource that a library makes is placed at the nearest component that the user made."""
+    for _ in range(_MAX_ANCESTORS):
+        if found := next(_own_lines(state), None):
+            return found
+        state = states.get(state.get("parent") or "") or {}
+        if not state or state.get("custom") or types_in(state["urn"])[-1] == "pulumi:pulumi:Stack":
+            break
+    return None
+
+
+def _own_lines(state: Mapping[str, Any]) -> Iterator[SourceLine]:
+    # awsx's plugin may be installed anywhere, so for its resources only the project's own folder counts.
+    by_awsx = "awsx:" in state["urn"]
+    for frame in (state, *(state.get("stackTrace") or ())):
+        if match := _POSITION.fullmatch(frame.get("sourcePosition") or ""):
+            file = posixpath.normpath(unquote(match[1]).replace("\\", "/"))
+            if not (_LIBRARY.search(file) or (by_awsx and file.startswith("../"))):
+                yield SourceLine(file, int(match[2]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 
-from ..jsontext.values import OBJECTS
+from ..jsontext import OBJECTS
 
 _ISO = r"(\d{4})-?(\d\d)-?(\d\d)[T ](\d\d)[:-]?(\d\d)[:-]?(\d\d)(?:[.,]\d+)?(Z|[+-]\d\d:?\d\d)?"
 _EPOCH = r"([12]\d{9})(?:\d{3}|\.\d+)?"  # seconds or milliseconds, from 2001 to 2065

@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from ..model import SERVICE, Context, Example, Finding, Node, Resource, Rule, Stack, printable
 from ..model.resource_types import LISTENER_RULES, LISTENERS, TARGET_GROUPS
-from ..rulekit.awsx import how_to_ignore
+from ..rulekit.advice import how_to_ignore
 from ..rulekit.links import Link
 from ..rulekit.samples import LOAD_BALANCING, sample
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from ..model import Context, Finding, Resource, Rule
 from ..provider.versions import FORGIVES_NESTED_EMPTIES
-from ..rulekit.phrases import REPLACES
+from ..rulekit.advice import REPLACES
 from ..rulekit.samples import example, sample_task
 
 

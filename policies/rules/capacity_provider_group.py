@@ -13,7 +13,7 @@ from functools import lru_cache
 
 from ..model import Context, Example, Finding, Node, Resource, Rule, Stack, printable
 from ..model.resource_types import CAPACITY_PROVIDER, SCALING_GROUP
-from ..rulekit.awsx import how_to_ignore
+from ..rulekit.advice import how_to_ignore
 from ..rulekit.links import Link, last_part
 from ..rulekit.samples import sample
 

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..model import Context, Finding, Resource, Rule
+from ..rulekit.advice import REPLACES
 from ..rulekit.clock import times_in
-from ..rulekit.phrases import REPLACES
 from ..rulekit.samples import example, sample_task
 from ..rulekit.strings import strings_matching
 

@@ -12,11 +12,10 @@ from ..ecs.schema import Violation
 from ..ecs.shapes import Address, shape_at
 from ..model import Context, Finding, Opaque, Resource, Rule, listed
 from ..model.text import cut_name
-from ..provider.containers import faulty_addresses, proper_case
 from ..provider.decode import DroppedKey
+from ..provider.definition import faulty_addresses, proper_case
 from ..provider.versions import USES_SDK_V2
-from ..rulekit.awsx import upgrade_to
-from ..rulekit.phrases import API_REFERENCE
+from ..rulekit.advice import API_REFERENCE, upgrade_to
 from ..rulekit.samples import example, sample_task
 from ..rulekit.stray_keys import misspelt_required_fields
 

@@ -9,7 +9,7 @@ This policy is advisory at every enforcement level.
 from collections.abc import Iterator
 
 from ..model import TASK_DEFINITION, Context, Finding, Opaque, Resource, Rule
-from ..rulekit.awsx import PACKAGED, component_of
+from ..rulekit.advice import PACKAGED, component_of
 from ..rulekit.samples import example, sample, sample_task
 
 _CURE = (

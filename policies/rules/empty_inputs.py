@@ -10,8 +10,7 @@ from collections.abc import Iterator
 
 from ..model import SERVICE, TASK_DEFINITION, Context, Finding, Node, Resource, Rule
 from ..provider.versions import READS_BACK_NO_DISABLED_SERVICE_CONNECT
-from ..rulekit.awsx import made_by_packaged_awsx
-from ..rulekit.phrases import REPLACES
+from ..rulekit.advice import REPLACES, made_by_packaged_awsx
 from ..rulekit.samples import example, sample_task
 
 _UPDATES = "It does not read back, so every `pulumi up` updates this service"

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..model import Context, Finding, Opaque, Resource, Rule
-from ..rulekit.phrases import REPLACES
+from ..rulekit.advice import REPLACES
 from ..rulekit.samples import example, sample_task
 
 

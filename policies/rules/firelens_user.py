@@ -7,7 +7,7 @@ as a change.
 from collections.abc import Iterator
 
 from ..model import Context, Finding, Resource, Rule
-from ..rulekit.phrases import REPLACES
+from ..rulekit.advice import REPLACES
 from ..rulekit.samples import example, sample_task
 
 

@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from ..ecs.shapes import HEALTH_CHECK_DEFAULTS
 from ..model import Context, Finding, Resource, Rule, listed
 from ..provider.versions import FORGIVES_HEALTH_CHECK_DEFAULT, Version
-from ..rulekit.awsx import PACKAGED, component_of, upgrade_to
-from ..rulekit.phrases import REPLACES
+from ..rulekit.advice import PACKAGED, REPLACES, component_of, upgrade_to
 from ..rulekit.samples import example, sample_task
 
 

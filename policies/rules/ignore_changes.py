@@ -13,8 +13,7 @@ from collections.abc import Iterator
 from ..ecs.shapes import Address
 from ..model import SERVICE, TASK_DEFINITION, Context, Finding, Resource, Rule, listed, printable
 from ..model.addresses import parse_path
-from ..rulekit.awsx import CLASSIC, PACKAGED, ignore_option, through_transforms
-from ..rulekit.phrases import LIVE_IMAGES
+from ..rulekit.advice import CLASSIC, LIVE_IMAGES, PACKAGED, ignore_option, through_transforms
 from ..rulekit.samples import example, sample
 
 # Python's SDK respells an input's name, but not a longer path, so both spellings arrive.

@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..model import SERVICE, TASK_DEFINITION, Context, Finding, Resource, Rule
-from ..rulekit.awsx import made_by_packaged_awsx
+from ..rulekit.advice import LIVE_IMAGES, made_by_packaged_awsx
 from ..rulekit.links import tasks_of
-from ..rulekit.phrases import LIVE_IMAGES
 from ..rulekit.samples import example, sample_task
 
 

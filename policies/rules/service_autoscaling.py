@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ..model import SCALING_TARGET, SERVICE, Context, Example, Finding, Resource, Rule, Stack, printable
-from ..rulekit.awsx import how_to_ignore
+from ..rulekit.advice import how_to_ignore
 from ..rulekit.links import last_part
 from ..rulekit.samples import sample
 

@@ -13,7 +13,7 @@ from functools import lru_cache
 from ..model import SERVICE, Context, Example, Finding, Node, Resource, Rule, Stack
 from ..model.resource_types import CLUSTER, CLUSTER_CAPACITY
 from ..provider.versions import UPDATES_CAPACITY_STRATEGY_IN_PLACE
-from ..rulekit.awsx import how_to_ignore, made_by_packaged_awsx
+from ..rulekit.advice import how_to_ignore, made_by_packaged_awsx
 from ..rulekit.links import Link, cluster_link
 from ..rulekit.samples import sample
 

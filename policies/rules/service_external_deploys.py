@@ -8,7 +8,7 @@ them back, and ECS refuses the update. Under CodeDeploy, `platformVersion: LATES
 from collections.abc import Iterator
 
 from ..model import SERVICE, Context, Finding, Resource, Rule, listed
-from ..rulekit.awsx import how_to_ignore
+from ..rulekit.advice import how_to_ignore
 from ..rulekit.samples import example, sample
 
 _DEPLOYED_INPUTS = ("taskDefinition", "loadBalancers")

@@ -6,10 +6,9 @@ updates the service on every run. `family:7` and a full ARN are clean.
 
 from collections.abc import Iterator
 
-from ..ecs.revisions import read_revision
+from ..ecs.task_fields import read_revision
 from ..model import SERVICE, Context, Finding, Resource, Rule
-from ..rulekit.awsx import how_to_ignore
-from ..rulekit.phrases import API_REFERENCE
+from ..rulekit.advice import API_REFERENCE, how_to_ignore
 from ..rulekit.samples import example, sample
 
 

@@ -5,9 +5,9 @@ ECS accepts `1 vCPU` and `2 GB`, and stores `1024` and `2048`. The provider comp
 
 from collections.abc import Iterator
 
-from ..ecs.sizes import UNITS, read_size
+from ..ecs.task_fields import UNITS, read_size
 from ..model import Context, Finding, Resource, Rule
-from ..rulekit.phrases import API_REFERENCE, REPLACES
+from ..rulekit.advice import API_REFERENCE, REPLACES
 from ..rulekit.samples import example, sample_task
 
 

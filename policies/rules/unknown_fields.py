@@ -10,11 +10,10 @@ from collections.abc import Iterator
 
 from ..model import Context, Finding, Resource, Rule, listed
 from ..model.text import did_you_mean
-from ..provider.containers import faulty_addresses
 from ..provider.decode import DroppedKey
+from ..provider.definition import faulty_addresses
 from ..provider.versions import KNOWS_FIELD, NEVER
-from ..rulekit.awsx import upgrade_to
-from ..rulekit.phrases import API_REFERENCE
+from ..rulekit.advice import API_REFERENCE, upgrade_to
 from ..rulekit.samples import example, sample_task
 from ..rulekit.stray_keys import MAX_SUGGESTIONS, meant_field, misspelt_required_fields
 

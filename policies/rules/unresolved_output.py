@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from ..jsontext.placeholders import PLACEHOLDER
 from ..model import Context, Finding, Node, Resource, Rule
 from ..rulekit.samples import example, sample_task
-from ..rulekit.strings import strings_matching
-from ..rulekit.unresolved import UNRESOLVED
+from ..rulekit.strings import UNRESOLVED, strings_matching
 
 _DEPLOYED = "That text is deployed in place of the value"
 

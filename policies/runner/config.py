@@ -10,9 +10,9 @@ from ..model import Level, Rule, format_path, listed, printable
 from ..model.text import did_you_mean
 from ..rules import RULES
 from . import exemptions
-from .exceptions import ConfigError, read_exceptions
 from .exemptions import Exemption, Exemptions
 from .isolation import Warn
+from .policy_exceptions import ConfigError, read_exceptions
 
 _BLOCK_DURING_UPDATE = {
     "description": "If false, a finding blocks only in a preview, and is advisory during the update.",

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ..jsontext.splice import splice
+from ..jsontext.spans import splice
 from ..model import Context, Edit, Finding, Resource, Stack
-from ..rulekit.awsx import in_terms_of_component
+from ..rulekit.advice import in_terms_of_component
 from .config import Setting
 from .evidence import Predicted, note_predictions, without_predicted, without_refuted
 from .exemptions import NOTICE_DAYS, Exemption, place_of

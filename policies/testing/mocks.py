@@ -7,7 +7,7 @@ from typing import Any
 
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import SERVICE, TASK_DEFINITION, Opaque, Resource
-from ..model.values import from_pulumi, is_readable
+from ..model.opaque import from_pulumi, is_readable
 from ..provider.versions import parse_version
 
 # A value that is not known in a preview. One of these in the containers makes the whole text unknown.

@@ -10,7 +10,7 @@ from pulumi.runtime.mocks import MockMonitor
 
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import Resource
-from ..model.values import from_pulumi
+from ..model.opaque import from_pulumi
 from ..provider.versions import provider_version
 from ..rules import TYPES
 from ..runner.result import ReportedFinding

@@ -19,7 +19,7 @@ from statistics import median
 
 from policies.cli.main import main as run_command
 from policies.model import TASK_DEFINITION, Resource
-from policies.provider.containers import read_containers
+from policies.provider.definition import read_containers
 from policies.runner.config import parse_config
 from policies.runner.garbage import collect_less_often
 from policies.runner.run import run_rules

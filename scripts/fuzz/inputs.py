@@ -9,7 +9,7 @@ from policies.compare.inputs import TASK_INPUTS
 from policies.ecs.shapes import CONTAINERS, Shape
 from policies.jsontext.placeholders import PLACEHOLDER
 from policies.model import Resource
-from policies.model.values import UNKNOWN_STRING
+from policies.model.opaque import UNKNOWN_STRING
 from policies.rules import RULES
 from standin.tools import ROOT
 

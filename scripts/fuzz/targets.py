@@ -14,12 +14,12 @@ with atheris.instrument_imports(include=["policies"]):
     from policies.cli.main import main
     from policies.compare.resources import compare_resources
     from policies.compare.wording import stored_against_sent
-    from policies.jsontext.templates import as_json
+    from policies.jsontext.placeholders import as_json
     from policies.model import TASK_DEFINITION, Resource
     from policies.model.addresses import container_and_path
     from policies.provider.versions import Version
     from policies.runner.config import parse_config
-    from policies.runner.messages import describe_all
+    from policies.runner.result import describe_all
     from policies.runner.run import remediate, run_rules
 
 from .inputs import mutated

@@ -3,8 +3,8 @@
 import pytest
 
 from policies.model import SERVICE
+from policies.model.opaque import UNKNOWN_STRING
 from policies.model.resource_types import CLOUD_MAP_SERVICE
-from policies.model.values import UNKNOWN_STRING
 
 from ..helpers import INPUTS, web
 from ..pulumi_files import preview, state, step, values

@@ -6,7 +6,7 @@ import pytest
 
 from policies.jsontext.placeholders import PLACEHOLDER
 from policies.model import TASK_DEFINITION
-from policies.model.values import UNKNOWN_STRING
+from policies.model.opaque import UNKNOWN_STRING
 
 from ..helpers import env, web
 from ..pulumi_files import export, preview, secret, state, step, values

@@ -8,7 +8,7 @@ import pytest
 
 from policies.ecs.shapes import CONTAINERS
 from policies.jsontext.syntax import parse_keeping_repeats
-from policies.provider.containers import decode_containers
+from policies.provider.definition import decode_containers
 from policies.provider.plain import read_plain
 from policies.provider.versions import fields_too_new_for, parse_version
 

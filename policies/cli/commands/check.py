@@ -4,17 +4,17 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
 from ...explain.coverage import why_policies_cannot_tell
-from ...jsontext.lines import Position
+from ...jsontext.placeholders import STAND_IN
 from ...jsontext.spans import Spans
-from ...jsontext.templates import STAND_IN
+from ...jsontext.syntax import Position
 from ...model import TASK_DEFINITION, Finding
 from ...model.resource_types import GENERAL_PURPOSE
 from ...readers import Document
+from ...runner.baseline import ExemptionUse
 from ...runner.config import Setting
 from ...runner.isolation import Warn
 from ...runner.result import Result
 from ...runner.run import run_rules
-from ...runner.stale import ExemptionUse
 from ..reports import CheckReport, Located, TaskStatus
 from .inputs import documents, read_config
 from .verdict import decide

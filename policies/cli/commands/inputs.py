@@ -8,11 +8,10 @@ from typing import Any
 from ...jsontext.syntax import UnreadableError, parse_json
 from ...model import printable
 from ...readers import Assumptions, Document, InputError, NoEcsError, OtherFormatError, read
-from ...readers.files import decode, name_of, read_bytes
-from ...readers.folders import find_files
+from ...readers.files import decode, find_files, name_of, read_bytes
 from ...runner.config import Setting, parse_config
-from ...runner.exceptions import ConfigError
 from ...runner.isolation import Warn
+from ...runner.policy_exceptions import ConfigError
 from ..reports import NAME_LIMIT, FileRead, Gap, Report
 
 _FAILED = "the preview failed, so it may not have reached every resource. Mend its error, and preview again"

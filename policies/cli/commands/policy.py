@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from ...explain.reference import default_level, page
 from ...model import printable
 from ...model.text import did_you_mean
+from ...policy_pages import default_level, page
 from ...rules import RULES
 from ...runner.isolation import Warn
 from ..reports import TextReport

@@ -6,8 +6,8 @@ from textwrap import indent
 
 from ...model import printable
 from ...model.text import counted
-from ...runner.messages import MAX_LISTED, describe, in_container, sentence
-from ...runner.stale import Stale
+from ...runner.baseline import Stale
+from ...runner.result import MAX_LISTED, describe, in_container, sentence
 from ..reports import NAME_LIMIT, CheckReport, Located, by_result
 from .terminal import at_source, not_checked_line, paint, title, where
 

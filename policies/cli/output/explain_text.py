@@ -11,11 +11,11 @@ from ...explain.rollbacks import Rollback
 from ...model import Resource, printable
 from ...model.addresses import container_and_path
 from ...model.text import counted
-from ...runner.messages import in_container, sentence
+from ...runner.result import in_container, sentence
 from ..reports import ExplainReport
 from .full_view import full_view
+from .shown_values import old_and_new
 from .terminal import at_source, not_checked_line, paint, title, where
-from .values import old_and_new
 
 _MARKS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
 _ORIGINS = {"perpetual": "on every run", "edit": "your edit", "drift": "changed outside Pulumi"}

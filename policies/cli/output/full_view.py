@@ -7,13 +7,13 @@ from typing import Any
 from ...compare.difference import lined_up, pairs
 from ...compare.inputs import TASK_INPUTS
 from ...ecs.shapes import NETWORK_MODES, shape_at
-from ...ecs.sizes import UNITS
+from ...ecs.task_fields import UNITS
 from ...explain.explanation import Explanation
+from ...jsontext import LISTS, OBJECTS
 from ...jsontext.placeholders import PLACEHOLDER, Pending
-from ...jsontext.values import LISTS, OBJECTS
 from ...model import Named, NamedAddress, printable
+from ...model.opaque import is_readable
 from ...model.text import printable_name
-from ...model.values import is_readable
 from .terminal import paint
 
 _STYLES = {"+": "green", "-": "red", "~": "yellow", "?": "yellow", ".": "dim"}

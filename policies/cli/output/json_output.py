@@ -7,10 +7,10 @@ from typing import Any
 from ...explain.explanation import Cause, Explanation
 from ...model import Resource
 from ...model.addresses import container_and_path
+from ...runner.baseline import Stale
 from ...runner.exemptions import Exemption
-from ...runner.stale import Stale
 from ..reports import CheckReport, ExplainReport, Located, Report, error_text
-from .values import old_and_new
+from .shown_values import old_and_new
 
 _MAX_REASON = 2048  # as in Pulumi Cloud. Every finding that it exempts repeats it
 

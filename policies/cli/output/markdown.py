@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ...model.text import counted
-from ...runner.messages import MAX_LISTED, sentence
+from ...runner.result import MAX_LISTED, sentence
 from ..reports import CheckReport, ExplainReport, Located, Report, by_result, error_text
 from .check_text import closing_lines, exempted_line, finding_body, not_checked, place_text, stale_line
 from .explain_text import blocks

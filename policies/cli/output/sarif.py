@@ -8,15 +8,15 @@ from typing import Any
 from urllib.parse import quote
 
 from ... import __version__
-from ...explain.reference import page
 from ...model import Rule
+from ...policy_pages import page
 from ...rules import RULES
 from ...runner.exemptions import place_of
-from ...runner.messages import sentence
+from ...runner.result import sentence
 from ..reports import CheckReport, Located, error_text
 from .check_text import finding_body, not_checked
+from .github import Location, location_of
 from .json_output import dumps
-from .locations import Location, location_of
 from .terminal import title
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

@@ -6,7 +6,7 @@ import sys
 
 from ...model import Resource, printable
 from ...model.resource import stack_in
-from ...runner.messages import sentence
+from ...runner.result import sentence
 from ..reports import NAME_LIMIT, TextReport
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}

@@ -11,41 +11,27 @@ from collections.abc import Iterator
 
 from ...model import Context, Finding, Resource, Rule
 from ...rulekit.samples import example, sample_task
-from . import (
-    dependencies,
-    execution_role,
-    fargate,
-    firelens,
-    limits,
-    log_drivers,
-    names,
-    networking,
-    ports,
-    references,
-    secret_names,
-    sizes,
-)
+from . import fargate, limits, logs, names, network
 
-# Each has its own file, which cites its evidence.
-_SUBJECTS = (
-    names,
-    limits,
-    dependencies,
-    references,
-    ports,
-    networking,
-    sizes,
-    fargate,
-    log_drivers,
-    firelens,
-    secret_names,
-    execution_role,
+_CHECKS = (
+    names.check_names,
+    limits.check_limits,
+    names.check_dependencies,
+    names.check_references,
+    network.check_ports,
+    network.check_networking,
+    limits.check_sizes,
+    fargate.check_fargate,
+    logs.check_log_drivers,
+    logs.check_firelens,
+    names.check_secret_names,
+    fargate.check_execution_role,
 )
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
-    for subject in _SUBJECTS:
-        yield from subject.check(task)
+    for each in _CHECKS:
+        yield from each(task)
 
 
 RULE = Rule(

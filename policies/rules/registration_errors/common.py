@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from ...model import Finding, Node, Resource
-from ...rulekit.unresolved import UNRESOLVED
+from ...rulekit.strings import UNRESOLVED
 
 
 def refused(node: Node, problem: str, fix: str) -> Finding:

@@ -1,10 +1,11 @@
-"""What Fargate requires and excludes. The exclusions are mostly from badmintoncryer/cdk-preflight."""
+"""What Fargate requires and excludes, and what the agent cannot do without an execution role."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from ...model import Finding, Node, Resource, listed
-from .common import is_unset, on_fargate, refused
-from .sizes import task_size
+from ...model import Finding, Node, Resource, listed, printable
+from .common import is_unset, is_whole, on_fargate, refused
+from .limits import task_size
 
 _GIB = 1024
 _MEMORY_BY_CPU: dict[int, Sequence[int]] = {
@@ -18,9 +19,11 @@ _MEMORY_BY_CPU: dict[int, Sequence[int]] = {
     32768: (60 * _GIB, 120 * _GIB, 244 * _GIB),  # pulumi/pulumi-awsx#2053
 }
 _MAX_STOP_TIMEOUT = 120
+_ECR_IMAGE = re.compile(r"\d{12}\.dkr\.ecr\.")
 
 
-def check(task: Resource) -> Iterator[Finding]:
+def check_fargate(task: Resource) -> Iterator[Finding]:
+    """The exclusions are mostly from badmintoncryer/cdk-preflight."""
     if not on_fargate(task):
         return
     mode = task["networkMode"]
@@ -73,3 +76,22 @@ def _excluded(task: Resource) -> Iterator[tuple[Node, str | None]]:
             if requirement["type"].text == "GPU":
                 yield requirement, f"the GPU in {requirement}"
     yield from ((node, None) for node in nodes if node.is_set)
+
+
+def check_execution_role(task: Resource) -> Iterator[Finding]:
+    role = task["executionRoleArn"]
+    if is_unset(role) and (need := next(_needs(task), None)):
+        yield refused(role, f"the task has no `{role}`, but {need}", f"set `{role}`")
+
+
+def _needs(task: Resource) -> Iterator[str]:
+    fargate = on_fargate(task)
+    for container in filter(is_whole, task.containers):
+        name = f'container "{printable(container.container_name or "")}"'
+        # An entry whose name is unknown may stand for a whole list, and that may be empty.
+        if any(secret.known and not secret["name"].unknown for secret in container["secrets"]):  # fabfuel/ecs-deploy#87
+            yield f"{name} has `secrets`"
+        if fargate and container["logConfiguration"]["logDriver"].text == "awslogs":
+            yield f"{name} uses `awslogs` on Fargate"
+        if fargate and _ECR_IMAGE.match(container["image"].text or ""):
+            yield f"{name} pulls from ECR on Fargate"

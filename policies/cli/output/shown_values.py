@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...compare.difference import Difference
-from ...jsontext.values import LISTS, OBJECTS
+from ...jsontext import LISTS, OBJECTS
 from ...model import Opaque
 
 

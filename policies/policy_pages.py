@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime, timezone
 from typing import Any
 
-from ..model import Opaque, Resource, Rule
-from ..rules import RULES
-from ..runner.config import Setting
-from ..runner.messages import describe_all
-from ..runner.run import run_rules
+from .model import Opaque, Resource, Rule
+from .rules import RULES
+from .runner.config import Setting
+from .runner.result import describe_all
+from .runner.run import run_rules
 
 _WIDTH = 110
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from ..ecs.schema import Violation, violations
 from ..ecs.shapes import CONTAINERS, Address
+from ..jsontext import Pointer
 from ..jsontext.placeholders import Placeholders
 from ..jsontext.syntax import UnreadableError, parse_keeping_repeats
-from ..jsontext.values import Pointer
 from .decode import SURROGATE, Decoder, DroppedKey
 from .plain import read_plain
 from .versions import Version, fields_too_new_for

@@ -21,7 +21,7 @@ from ..rules import (
     port_mappings,
     unknown_fields,
 )
-from ..runner.messages import describe_all
+from ..runner.result import describe_all
 from ..runner.run import apply_edits
 from .typed_arguments import field_name, fields_of, is_typed
 

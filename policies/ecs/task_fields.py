@@ -1,10 +1,12 @@
-"""A task's `cpu` and `memory`, in the spellings that ECS accepts."""
+"""A task's `cpu`, `memory` and revision, in the spellings that ECS accepts."""
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 UNITS = {"cpu": "vCPU", "memory": "GB"}
 _SIZE = re.compile(r"\s*(\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})\s*([a-z]*)\s*", re.IGNORECASE | re.ASCII)
+_REFERENCE = re.compile(r"([^:]+):(\d{1,10})", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -22,3 +24,15 @@ def read_size(field: str, value: object) -> Size | None:
     if not unit:
         return Size(int(number), has_unit=False)
     return Size(round(number * 1024), has_unit=True) if unit == UNITS[field].lower() else None
+
+
+class Revision(NamedTuple):
+    """As `family:7` or a full ARN gives it."""
+
+    family: str
+    number: int
+
+
+def read_revision(reference: object) -> Revision | None:
+    match = _REFERENCE.fullmatch(reference.rpartition("/")[2]) if isinstance(reference, str) else None
+    return Revision(match[1], int(match[2])) if match else None

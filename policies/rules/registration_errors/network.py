@@ -1,4 +1,4 @@
-"""Port mappings. The same `containerPort` twice is accepted (aws/aws-cli#7288)."""
+"""Port mappings, and the settings that a network mode excludes."""
 
 import re
 from collections.abc import Iterator
@@ -7,9 +7,18 @@ from ...model import Finding, Node, Resource
 from .common import is_unset, name_of, refused, repeats
 
 _RANGE = re.compile(r"(\d{1,5})-(\d{1,5})", re.ASCII)
+# labd/ecs-deplojo#26, aws-observability/aws-otel-collector#1359, marqo-ai/marqo#230, badmintoncryer/cdk-preflight
+_EXCLUDED = {
+    "hostname": "remove it",
+    "links": "remove it; the containers of a task reach each other on `localhost`",
+    "extraHosts": "remove it",
+    "dnsServers": "remove it",
+    "disableNetworking": "remove it",
+}
 
 
-def check(task: Resource) -> Iterator[Finding]:
+def check_ports(task: Resource) -> Iterator[Finding]:
+    """In bridge mode, the same `containerPort` twice is accepted (aws/aws-cli#7288)."""
     mode, sound = task["networkMode"].text, []
     for container in task.containers:
         mappings = list(container["portMappings"])
@@ -66,3 +75,12 @@ def _ranges(mappings: list[Node]) -> Iterator[Finding]:
         if first <= taken_up_to.get(protocol, -1):
             yield refused(node, f"{node} overlaps another range", "use each port once")
         taken_up_to[protocol] = max(last, taken_up_to.get(protocol, -1))
+
+
+def check_networking(task: Resource) -> Iterator[Finding]:
+    """What a container may not set under awsvpc, where the whole task shares one network stack."""
+    if task["networkMode"].text == "awsvpc":
+        for container in task.containers:
+            for name, fix in _EXCLUDED.items():
+                if (node := container[name]).is_set:
+                    yield refused(node, f"{node} is not supported in `awsvpc` mode", fix)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..ecs.shapes import HEALTH_CHECK_DEFAULTS
+from ..jsontext import LISTS, OBJECTS
 from ..jsontext.placeholders import PLACEHOLDER, Pending
-from ..jsontext.values import LISTS, OBJECTS
 from ..model.addresses import Named, NamedAddress, matches_by_name, name_of_entry
 from ..provider.versions import (
     FORGIVES_HEALTH_CHECK_DEFAULT,

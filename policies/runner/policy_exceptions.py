@@ -1,4 +1,4 @@
-"""The exceptions of Pulumi's own, in a config file of version 2."""
+"""Pulumi's own policy exceptions, in a config file of version 2."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""Words a fix for the resource that the user wrote, which may be an awsx component and not its child."""
+"""The advice that rules share, worded for the resource that the user wrote: that may be an awsx component."""
 
 import json
 from collections.abc import Iterable
@@ -6,6 +6,11 @@ from dataclasses import replace
 
 from ..model import TASK_DEFINITION, Finding, Resource, printable
 from ..provider.versions import Version
+
+REPLACES = "so every `pulumi up` replaces this task definition"
+API_REFERENCE = "https://docs.aws.amazon.com/AmazonECS/latest/APIReference/"
+LIVE_IMAGES = "If CI deploys the image, `liveImages` (Python: `live_images`) keeps it, and your other edits still work"
+
 
 _KINDS = [launch + kind for launch in ("Fargate", "EC2") for kind in ("Service", "TaskDefinition")]
 PACKAGED = frozenset(f"awsx:ecs:{kind}" for kind in _KINDS)
