@@ -2,22 +2,22 @@
 
 import re
 import sys
-from pkgutil import resolve_name
-from typing import Any
+from argparse import Namespace
+from collections.abc import Callable
 
 from ..readers import InputError
-from ..runner.garbage import collect_less_often
-from ..runner.isolation import once
+from ..runner.isolation import Warn, once
 from .arguments import build_parser
+from .commands import baseline, check, explain, policy
 from .output import FORMATS
 from .reports import Report, error_text
 
-_COMMANDS = {
-    "check": "check:run",
-    "explain": "explain:run",
-    "diff": "explain:run_diff",
-    "baseline": "baseline:run",
-    "policy": "policy:run",
+_COMMANDS: dict[str, Callable[[Namespace, Warn], Report]] = {
+    "check": check.run,
+    "explain": explain.run,
+    "diff": explain.run_diff,
+    "baseline": baseline.run,
+    "policy": policy.run,
 }
 # GitHub's runner takes a line that starts like this for a command, and a file or a resource may be so named.
 _LIKE_A_COMMAND = re.compile(r"^([ \t]*)::", re.MULTILINE)
@@ -25,26 +25,19 @@ _LIKE_A_COMMAND = re.compile(r"^([ \t]*)::", re.MULTILINE)
 
 def dispatch(argv: list[str] | None) -> int:
     args = build_parser().parse_args(argv)
-    collect_less_often()
     try:
-        report: Report = _load("commands", _COMMANDS[args.command])(
-            args, once(lambda message: _complain(message, "warning"))
-        )
+        report = _COMMANDS[args.command](args, once(lambda message: _complain(message, "warning")))
     except InputError as error:
         _complain(error_text(error))
         return 2
     annotates = args.format == "github"
-    for line in _load("output", FORMATS[args.command][args.format])(report):
+    for line in FORMATS[args.command][args.format](report):
         print(line if annotates else _LIKE_A_COMMAND.sub(r"\1\\:\\:", line))
     for unusable in () if annotates else report.errors:
         _complain(error_text(unusable))
     if report.complaint:
         _complain(report.complaint)
     return report.exit_code
-
-
-def _load(package: str, function: str) -> Any:
-    return resolve_name(f"{__package__}.{package}.{function}")
 
 
 def _complain(message: str, kind: str = "error") -> None:

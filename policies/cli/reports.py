@@ -1,22 +1,17 @@
 """What the commands hand to the formatters. Every verdict has been reached by then."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import TYPE_CHECKING
 
+from ..explain.explanation import Explanation
+from ..explain.rollbacks import Rollback
 from ..jsontext.syntax import Position
 from ..model import Finding, Resource, printable
 from ..readers import InputError
 from ..runner.baseline import Stale
 from ..runner.exemptions import Exemption
 from ..runner.result import Result
-
-if TYPE_CHECKING:
-    from ..explain.explanation import Explanation
-    from ..explain.rollbacks import Rollback
 
 NAME_LIMIT = 400  # for file names and URNs
 

@@ -7,10 +7,7 @@ from types import MappingProxyType
 from typing import Any
 
 from ..jsontext.placeholders import Pending
-from .quick_check import quick_check
 from .shapes import SCHEMA, Address
-
-_is_plainly_valid = quick_check(SCHEMA)
 
 
 @dataclass(frozen=True)
@@ -55,8 +52,6 @@ def _validator() -> Any:
 
 def violations(containers: object) -> Iterator[Violation]:
     """`containers` is frozen: mapping proxies and tuples, with None in place of a list entry that is not sent."""
-    if _is_plainly_valid(containers):
-        return
     seen = set()
     for error in _validator().iter_errors(containers):
         address = tuple(error.absolute_path)

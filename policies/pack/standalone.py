@@ -4,7 +4,6 @@ from pulumi_policy import PolicyPack
 
 from ..policy_pages import table
 from ..rules import RULES
-from ..runner.garbage import collect_less_often
 from .adapter import policies, warn
 from .gate import install_gate
 
@@ -23,7 +22,6 @@ _NO_GATE = (
 
 
 def serve() -> None:
-    collect_less_often()
     gated = install_gate(RULES)
     if not gated:
         warn(_NO_GATE)
