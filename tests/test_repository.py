@@ -26,6 +26,7 @@ BELOW = [
     "provider",
     "ecs",
     "jsontext",
+    "crash",
 ]
 
 

@@ -5,6 +5,8 @@ import os
 import sys
 from contextlib import suppress
 
+from ..crash import crash_report
+
 _INTERRUPTED = 130  # as shells report Ctrl-C
 
 
@@ -32,8 +34,8 @@ def main(argv: list[str] | None = None) -> int:
         return _give_up("there is not enough memory for this input.")
     except RecursionError:
         return _give_up("the input is nested too deeply.")
-    except Exception as error:  # its text can quote a secret
-        return _give_up(f"failed with {type(error).__name__}. This is a fault in ecs-diff-guard; please report it.")
+    except Exception as error:
+        return _give_up(f"failed with {type(error).__name__}. {crash_report(error)}")
 
 
 def _give_up(message: str | None) -> int:

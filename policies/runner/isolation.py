@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Lock
 
+from ..crash import crash_report
 from ..model import printable
 
 Warn = Callable[[str], None]
@@ -19,11 +20,8 @@ def isolated(policy: str, resource_name: str, warn: Warn) -> Iterator[None]:
 
 
 def crash_notice(policy: str, resource_name: str, error: Exception) -> str:
-    """Names only the exception's type, since its text can quote a secret."""
-    return (
-        f"{policy} failed with {type(error).__name__} on {printable(resource_name)} and was skipped. "
-        "This is a fault in ecs-diff-guard; please report it."
-    )
+    failed = f"{policy} failed with {type(error).__name__} on {printable(resource_name)} and was skipped"
+    return f"{failed}. {crash_report(error)}"
 
 
 def once(warn: Warn) -> Warn:

@@ -1,6 +1,7 @@
 """What all the commands share."""
 
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -62,16 +63,29 @@ def test_no_traceback_from_the_operating_system(shell, code, said):
     assert (done.returncode, done.stderr) == (code, said)
 
 
-@pytest.mark.parametrize(
-    ("error", "code", "lines"), [(KeyboardInterrupt(), 130, 0), (MemoryError(), 2, 1), (KeyError("hunter2"), 2, 1)]
-)
-def test_no_other_failure_exits_1(cli, monkeypatch, error, code, lines):
+def failing_with(error, cli, monkeypatch):
     def fail(_):
         raise error
 
     monkeypatch.setattr("policies.readers.read_bytes", fail)
-    run = cli("check", "a.json", may_crash=True)
-    assert (run.code, len(run.err.splitlines()), "hunter2" in run.err) == (code, lines, False)
+    return cli("check", "a.json", may_crash=True)
+
+
+@pytest.mark.parametrize(("error", "code", "lines"), [(KeyboardInterrupt(), 130, 0), (MemoryError(), 2, 1)])
+def test_no_other_failure_exits_1(cli, monkeypatch, error, code, lines):
+    run = failing_with(error, cli, monkeypatch)
+    assert (run.code, len(run.err.splitlines())) == (code, lines)
+
+
+def test_a_crash_gives_the_version_and_the_frames_and_no_value(cli, monkeypatch):
+    run = failing_with(KeyError("hunter2"), cli, monkeypatch)
+    request, version, *frames = run.err.splitlines()
+    assert (run.code, "include these lines" in request, __version__ in version) == (2, True, True)
+    assert [re.sub(r":\d+", "", frame) for frame in frames[-2:]] == [
+        "  readers/__init__.py in read",
+        "  .../test_main.py in fail",
+    ]
+    assert ("hunter2" in run.err, str(ROOT) in run.err) == (False, False)
 
 
 @pytest.mark.parametrize("command", ["check", "explain", "check --format=json"])
