@@ -8,6 +8,7 @@ import pytest
 
 from policies import __version__
 from policies.ecs.shapes import SCHEMA
+from policies.model.resource_types import TYPES
 from policies.rules import RULES
 from scripts import generate_docs, generate_free_text, generate_schema
 
@@ -81,6 +82,11 @@ def test_imports_run_one_way():
 def test_every_file_in_the_catalogues_folder_is_a_rule_of_the_catalogue():
     files = {path.stem for path in (ROOT / "policies" / "rules").iterdir() if not path.name.startswith("__")}
     assert files == {rule.name.replace("-", "_") for rule in RULES}
+
+
+def test_the_table_of_types_claims_no_reader_that_does_not_exist():
+    read = {token for rule in RULES for token in rule.types | rule.reads}
+    assert {token for token, row in TYPES.items() if "rules" in row.read_by} == read
 
 
 def test_the_stand_ins_do_not_import_the_product():

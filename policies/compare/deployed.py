@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from ..model import Finding, NamedAddress, Resource
 from ..model.opaque import is_readable
+from ..model.resource_types import about
 from .difference import Difference, enclosing
-from .inputs import TABLES, as_compared
+from .inputs import as_compared
 from .resources import as_stored, compare_resources, why_unreadable
 
 
@@ -39,7 +40,7 @@ def refuted(task: Resource, findings: Sequence[Finding]) -> list[Finding]:
     """The predictions that did not come true: ECS stored that place exactly as the program sends it."""
     predictions = [each for each in findings if each.explains and task.output(each.input).known]
     # With `trackLatest`, the outputs may be those of someone else's revision.
-    if not predictions or task.type not in TABLES or task["trackLatest"].value is True:
+    if not predictions or about(task.type).compared_by != "model" or task["trackLatest"].value is True:
         return []
     stored = as_stored(task)
     if why_unreadable(stored) or why_unreadable(task):

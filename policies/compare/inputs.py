@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..model import TASK_DEFINITION
 from ..model.addresses import NamedAddress, matches_by_name
 from .difference import Difference, members, pairs
 
 
 @dataclass(frozen=True)
 class InputTable:
-    """How the provider compares the inputs of one type of resource."""
+    """How the provider compares a resource's inputs."""
 
     replacing: tuple[str, ...]  # a change to any of these replaces the resource
     unordered: frozenset[str] = frozenset()
@@ -63,8 +62,6 @@ TASK_INPUTS = InputTable(
     defaults={"rootDirectory": "/", "type": "APPMESH"},
     sent_when_empty={"runtimePlatform": {}, "rootDirectory": ""},
 )
-# A rule can state `explains` only on a type that has a table.
-TABLES = {TASK_DEFINITION: TASK_INPUTS}
 
 
 def as_compared(address: NamedAddress) -> NamedAddress:

@@ -6,7 +6,7 @@ from ..model import Opaque, Resource
 from ..model.opaque import is_readable
 from .container_changes import compare_containers
 from .difference import Comparison
-from .inputs import TABLES, TASK_INPUTS
+from .inputs import TASK_INPUTS
 
 
 def as_stored(task: Resource) -> Resource:
@@ -42,11 +42,10 @@ def compare_resources(old: Resource, new: Resource) -> Comparison:
         mode = next((each.value for each in modes if each.value not in (None, "", Opaque.NOT_GIVEN)), None)
         awsvpc = mode in ("awsvpc", Opaque.HIDDEN, Opaque.UNKNOWN)  # a `hostPort` is not blamed on a guess
         comparison = compare_containers(old.decoded.sent, new.decoded.sent, new.provider_version, awsvpc=awsvpc)
-    table = TABLES[new.type]
-    for name in table.replacing:
+    for name in TASK_INPUTS.replacing:
         if old.inputs.get(name) == new.inputs.get(name):
             continue
         before, after = old[name].value, new[name].value
         if is_readable(before) and is_readable(after) and not new.ignores(name, partly=True):
-            comparison.differences += table.differences(name, before, after)
+            comparison.differences += TASK_INPUTS.differences(name, before, after)
     return comparison

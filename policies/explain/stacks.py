@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..model import SERVICE, TASK_DEFINITION, Stack, printable
+from ..model.resource_types import about
 from ..readers import Document
 from ..rulekit.links import tasks_of
 from ..runner.config import Setting
@@ -57,7 +58,8 @@ def _related(document: Document, warn: Warn) -> list[Explanation]:
     steps = [
         step
         for step in document.steps
-        if step.operation == "update" or (step.operation == "replace" and step.new.type != TASK_DEFINITION)
+        if "explain" in (row := about(step.new.type)).read_by
+        and (step.operation == "update" or (step.operation == "replace" and row.compared_by == "provider"))
     ]
     others = [resource for resource in document.resources if resource.type != TASK_DEFINITION]
     known = predictions_for_others(others, warn) if steps else {}

@@ -1,4 +1,7 @@
-"""Pulumi's tokens for the types of resource that the rules read."""
+"""Pulumi's tokens for the types of resource that the product knows, and the one table of what it knows of each."""
+
+from dataclasses import dataclass
+from typing import Literal
 
 TASK_DEFINITION = "aws:ecs/taskDefinition:TaskDefinition"
 SERVICE = "aws:ecs/service:Service"
@@ -14,5 +17,38 @@ LISTENERS = ("aws:lb/listener:Listener", "aws:alb/listener:Listener")
 LISTENER_RULES = ("aws:lb/listenerRule:ListenerRule", "aws:alb/listenerRule:ListenerRule")
 TARGET_GROUPS = ("aws:lb/targetGroup:TargetGroup", "aws:alb/targetGroup:TargetGroup")
 
-# Stacks without ECS have these too, so by themselves they are nothing to check.
-GENERAL_PURPOSE = frozenset({*LISTENERS, *LISTENER_RULES, *TARGET_GROUPS, SCALING_GROUP})
+_AWSX_KINDS = [launch + kind for launch in ("Fargate", "EC2") for kind in ("Service", "TaskDefinition")]
+PACKAGED_AWSX = tuple(f"awsx:ecs:{kind}" for kind in _AWSX_KINDS)
+CLASSIC_AWSX = tuple(f"awsx:x:ecs:{kind}" for kind in _AWSX_KINDS)
+
+
+@dataclass(frozen=True)
+class ResourceType:
+    # Whether it is ECS's own. Stacks without ECS have the others too, so by themselves those are nothing to check.
+    ecs: bool
+    # By `compare/`, which models the provider; by the provider's verdict in a preview; or not at all.
+    compared_by: Literal["model", "provider"] | None
+    read_by: tuple[Literal["rules", "explain"], ...] = ("rules", "explain")
+
+
+_ROWS = {
+    (TASK_DEFINITION,): ResourceType(ecs=True, compared_by="model"),
+    (SERVICE,): ResourceType(ecs=True, compared_by="provider"),
+    (CLUSTER,): ResourceType(ecs=True, compared_by="provider"),
+    (CLUSTER_CAPACITY,): ResourceType(ecs=True, compared_by="provider"),
+    (CAPACITY_PROVIDER,): ResourceType(ecs=True, compared_by="provider"),
+    (CLOUD_MAP_SERVICE,): ResourceType(ecs=True, compared_by="provider"),
+    (SCALING_TARGET,): ResourceType(ecs=True, compared_by="provider"),
+    (SCALING_GROUP,): ResourceType(ecs=False, compared_by="provider"),
+    LISTENERS: ResourceType(ecs=False, compared_by="provider"),
+    LISTENER_RULES: ResourceType(ecs=False, compared_by="provider"),
+    TARGET_GROUPS: ResourceType(ecs=False, compared_by="provider"),
+    PACKAGED_AWSX: ResourceType(ecs=True, compared_by="provider"),
+    CLASSIC_AWSX: ResourceType(ecs=True, compared_by="provider"),
+}
+TYPES = {token: row for tokens, row in _ROWS.items() for token in tokens}
+_ANY_OTHER = ResourceType(ecs=False, compared_by=None, read_by=())
+
+
+def about(token: str) -> ResourceType:
+    return TYPES.get(token, _ANY_OTHER)

@@ -1,7 +1,7 @@
 """Shows each resource only to the policies that read its type, before the SDK deserialises it.
 
 The SDK deserialises every resource once for each policy, which is slow, and crashes on an empty `StringAsset`.
-This file is the only one that uses the SDK's private names. Only the standalone pack installs the gate, because
+This file is the only one that uses the policy SDK's private names. Only the standalone pack installs the gate, because
 the policies of a user's own pack need every resource.
 """
 
@@ -17,7 +17,7 @@ from pulumi_policy import EnforcementLevel
 
 from .. import __version__
 from ..model import Rule
-from ..model.resource_types import GENERAL_PURPOSE
+from ..model.resource_types import about
 from ..runner.isolation import isolated
 from .adapter import OTHER_TYPE
 from .advisories import ADVISORY_MARK
@@ -110,7 +110,7 @@ def install_gate(rules: Sequence[Rule]) -> bool:
 def _read_by(rule: Rule, resources: Sequence[Any]) -> list[Any]:
     types = rule.types | rule.reads
     read = [resource for resource in resources if resource.type in types]
-    return [] if all(resource.type in GENERAL_PURPOSE for resource in read) else read
+    return read if any(about(resource.type).ecs for resource in read) else []
 
 
 def _with_advisories(response: Any) -> Any:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..model.resource import stack_in
-from ..rules import TYPES
+from ..model.resource_types import about
 from .document import Assumptions, Document, Source
 from .states import StateReader, type_in, well_formed
 
@@ -19,7 +19,7 @@ def read(source: Source, assumptions: Assumptions) -> Document:
         resources = [
             reader.resource(state)
             for state in states
-            if type_in(state["urn"]) in TYPES and not state.get("delete") and not state.get("external")
+            if about(type_in(state["urn"])).read_by and not state.get("delete") and not state.get("external")
         ]
         return Document(source.name, "export", resources, stack=stack_in(states[0]["urn"]) if states else None)
 

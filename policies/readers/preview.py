@@ -10,7 +10,7 @@ from ..model import Resource
 from ..model.addresses import parse_path
 from ..model.opaque import from_pulumi
 from ..model.resource import stack_in
-from ..rules import TYPES
+from ..model.resource_types import about
 from .document import Assumptions, Document, Source, Step
 from .states import StateReader, type_in, well_formed
 
@@ -39,7 +39,9 @@ def read(source: Source, assumptions: Assumptions) -> Document:
         reader = StateReader(states, assumptions.provider_version, from_pulumi(ignore_tags))
         by_urn = defaultdict(list)
         for entry in entries:
-            if type_in(entry["urn"]) in TYPES and not (entry.get("newState") or entry["oldState"]).get("external"):
+            if about(type_in(entry["urn"])).read_by and not (entry.get("newState") or entry["oldState"]).get(
+                "external"
+            ):
                 by_urn[entry["urn"]].append(entry)
         steps = [_step(group, reader) for group in by_urn.values()]
         unchanged = {entry["urn"] for entry in entries if entry["op"] in ("same", "refresh")}

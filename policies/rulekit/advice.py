@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..model import TASK_DEFINITION, Finding, Resource, printable
+from ..model.resource_types import CLASSIC_AWSX, PACKAGED_AWSX
 from ..provider.versions import Version
 
 REPLACES = "so every `pulumi up` replaces this task definition"
@@ -12,10 +13,7 @@ API_REFERENCE = "https://docs.aws.amazon.com/AmazonECS/latest/APIReference/"
 LIVE_IMAGES = "If CI deploys the image, `liveImages` (Python: `live_images`) keeps it, and your other edits still work"
 
 
-_KINDS = [launch + kind for launch in ("Fargate", "EC2") for kind in ("Service", "TaskDefinition")]
-PACKAGED = frozenset(f"awsx:ecs:{kind}" for kind in _KINDS)
-CLASSIC = frozenset(f"awsx:x:ecs:{kind}" for kind in _KINDS)
-_COMPONENTS = PACKAGED | CLASSIC
+_COMPONENTS = {*PACKAGED_AWSX, *CLASSIC_AWSX}
 _MAX_PATHS = 10
 # The version of pulumi-aws that each release of awsx brings (pulumi/pulumi-awsx#1347).
 _BRINGS = {
@@ -44,14 +42,14 @@ def in_terms_of_component(resource: Resource, findings: list[Finding]) -> list[F
     place = "`taskDefinitionArgs`" if component.endswith("Service") else "arguments"
     worded = []
     for finding in findings:
-        hint = _HOST_PORT if finding.place[-1:] == ("hostPort",) and component in PACKAGED else ""
+        hint = _HOST_PORT if finding.place[-1:] == ("hostPort",) and component in PACKAGED_AWSX else ""
         is_option = finding.input == "ignoreChanges"
         worded.append(finding if is_option else replace(finding, fix=f"in awsx's {place}: {finding.fix}{hint}"))
     return worded
 
 
 def upgrade_to(version: Version, resource: Resource) -> str:
-    if component_of(resource) not in PACKAGED:
+    if component_of(resource) not in PACKAGED_AWSX:
         return f"upgrade to {version} or later"
     release = next((release for release, brought in _BRINGS.items() if brought >= version), None)
     return f"upgrade awsx to {release} or later" if release else f"upgrade awsx to a release that brings {version}"

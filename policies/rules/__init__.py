@@ -55,5 +55,3 @@ RULES = (
     registration_errors.RULE,
     unresolved_output.RULE,
 )
-
-TYPES = frozenset(type_ for rule in RULES for type_ in rule.types | rule.reads)

@@ -9,7 +9,8 @@ This policy is advisory at every enforcement level.
 from collections.abc import Iterator
 
 from ..model import TASK_DEFINITION, Context, Finding, Opaque, Resource, Rule
-from ..rulekit.advice import PACKAGED, component_of
+from ..model.resource_types import PACKAGED_AWSX
+from ..rulekit.advice import component_of
 from ..rulekit.samples import example, sample, sample_task
 
 _CURE = (
@@ -28,7 +29,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
         yield text.finding(
             f"{text} is not known yet: it holds a value that only `pulumi up` gives, such as an ARN or a built image",
             "Nothing in it is checked until `pulumi up`, where a mandatory finding stops the update halfway",
-            _CURE_FOR_AWSX if component_of(task) in PACKAGED else _CURE,
+            _CURE_FOR_AWSX if component_of(task) in PACKAGED_AWSX else _CURE,
         )
     elif text.value is Opaque.HIDDEN:
         yield text.finding(

@@ -13,7 +13,8 @@ from collections.abc import Iterator
 from ..ecs.shapes import Address
 from ..model import SERVICE, TASK_DEFINITION, Context, Finding, Resource, Rule, listed, printable
 from ..model.addresses import parse_path
-from ..rulekit.advice import CLASSIC, LIVE_IMAGES, PACKAGED, ignore_option, through_transforms
+from ..model.resource_types import CLASSIC_AWSX, PACKAGED_AWSX
+from ..rulekit.advice import LIVE_IMAGES, ignore_option, through_transforms
 from ..rulekit.samples import example, sample
 
 # Python's SDK respells an input's name, but not a longer path, so both spellings arrive.
@@ -48,7 +49,7 @@ def _on_component(component: Resource) -> Iterator[Finding]:
     by_child: dict[str, list[str]] = defaultdict(list)
     for written in component.ignore_changes:
         by_child[SERVICE if is_service and not _is_about_containers(written) else TASK_DEFINITION].append(written)
-    some_paths_work = component.type in CLASSIC and bool(by_child.pop(SERVICE, None))  # it does reach the service
+    some_paths_work = component.type in CLASSIC_AWSX and bool(by_child.pop(SERVICE, None))  # it does reach the service
     for child, dead in by_child.items():
         paths = ["containerDefinitions" if _is_about_containers(written) else written for written in dead]
         problem, remove = "`ignoreChanges` is set on an awsx component", "remove it"
@@ -75,7 +76,7 @@ RULE = Rule(
     title="ignoreChanges has an effect",
     level="advisory",
     severity="medium",
-    types=frozenset({TASK_DEFINITION, *PACKAGED, *CLASSIC}),
+    types=frozenset({TASK_DEFINITION, *PACKAGED_AWSX, *CLASSIC_AWSX}),
     tags=("task-definition", "awsx", "options"),
     why=__doc__,
     check=check,

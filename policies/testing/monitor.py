@@ -11,8 +11,8 @@ from pulumi.runtime.mocks import MockMonitor
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import Resource
 from ..model.opaque import from_pulumi
+from ..model.resource_types import about
 from ..provider.versions import provider_version
-from ..rules import TYPES
 from ..runner.result import ReportedFinding
 from .preview import preview, settings_of
 
@@ -52,7 +52,7 @@ class PolicyMonitor(MockMonitor):
                 "component. Use `pulumi preview --policy-pack`, or pass its containers to `testing.task_definition`."
             )
             raise AssertionError(self._unchecked[-1])
-        if request.type in TYPES:
+        if "rules" in about(request.type).read_by:
             self._add(request, urn, inputs)
         return super().RegisterResource(request)  # type: ignore[no-untyped-call]
 

@@ -10,6 +10,7 @@ from policies.compare.difference import enclosing
 from policies.compare.inputs import as_compared
 from policies.compare.resources import compare_resources
 from policies.model import TASK_DEFINITION
+from policies.model.resource_types import about
 from policies.rules import RULES
 
 from ..helpers import ROOT, mended, results
@@ -69,3 +70,8 @@ def test_it_has_a_file_that_opens_with_what_it_flags_and_why(rule):
 @pytest.mark.parametrize("name", ["audit", "enforce", "remediate"])
 def test_it_is_in_each_config(rule, name):
     assert json.loads((ROOT / "configs" / f"{name}.json").read_bytes())[rule.name]["enforcementLevel"]
+
+
+def test_each_type_that_it_reads_has_a_row_that_says_so(rule):
+    assert rule.types
+    assert [token for token in rule.types | rule.reads if "rules" not in about(token).read_by] == []

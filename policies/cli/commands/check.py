@@ -8,7 +8,7 @@ from ...jsontext.placeholders import STAND_IN
 from ...jsontext.spans import Spans
 from ...jsontext.syntax import Position
 from ...model import TASK_DEFINITION, Finding
-from ...model.resource_types import GENERAL_PURPOSE
+from ...model.resource_types import about
 from ...readers import Document
 from ...runner.baseline import ExemptionUse
 from ...runner.config import Setting
@@ -52,7 +52,7 @@ def run_with(settings: Sequence[Setting], args: Namespace, warn: Warn) -> CheckR
 
 
 def _add_resources(report: CheckReport, document: Document, use: ExemptionUse) -> None:
-    has_ecs = any(resource.type not in GENERAL_PURPOSE for resource in document.resources)
+    has_ecs = any(about(resource.type).ecs for resource in document.resources)
     for resource in document.resources:
         reason = None
         if resource.type == TASK_DEFINITION:
