@@ -58,10 +58,10 @@ def _decoded(values: Mapping[str, Any]) -> str:
 
 def _show(resource: Resource) -> Iterator[str]:
     yield f"// {resource.type}" + (f", on {resource.provider_version}" if resource.provider_version else "")
-    if resource.run_at:
-        yield f"// in a run at {datetime.fromtimestamp(resource.run_at, timezone.utc):%Y-%m-%dT%H:%M:%SZ}"
-    if resource.ignore_changes:
-        yield f"// ignoreChanges: {json.dumps(resource.ignore_changes)}"
+    if resource.program.run_at:
+        yield f"// in a run at {datetime.fromtimestamp(resource.program.run_at, timezone.utc):%Y-%m-%dT%H:%M:%SZ}"
+    if resource.program.ignore_changes:
+        yield f"// ignoreChanges: {json.dumps(resource.program.ignore_changes)}"
     yield _decoded(resource.inputs)
     if resource.outputs:
         yield "// stored by ECS:\n" + _decoded(resource.outputs)

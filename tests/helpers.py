@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 import pytest
 
-from policies.model import TASK_DEFINITION, Resource
+from policies.model import TASK_DEFINITION, Deployed, InProgram, Resource
 from policies.provider.versions import parse_version
 from policies.runner.config import parse_config
 from policies.runner.result import describe_all
@@ -56,8 +56,8 @@ def task(*containers, text=None, version=None, ignore=(), outputs=None, **inputs
         "api",
         f"urn:pulumi:dev::shop::{TASK_DEFINITION}::api",
         {"family": "api", **inputs, "containerDefinitions": text},
-        outputs=outputs,
-        ignore_changes=tuple(ignore),
+        written=InProgram(tuple(ignore)),
+        deployed=None if outputs is None else Deployed(outputs),
         provider_version=parse_version(version),
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..model import Finding, NamedAddress, Resource
+from ..model import Deployed, Finding, NamedAddress, Resource
 from ..model.opaque import is_readable
 from ..model.resource_types import about
 from .difference import Difference, enclosing
@@ -13,9 +13,9 @@ from .resources import as_stored, compare_resources, why_unreadable
 
 def as_last_sent(task: Resource) -> Resource:
     """The task with the inputs from which ECS stored its outputs."""
-    if task.last_inputs is None:
+    if not task.deployed or task.deployed.last_inputs is None:
         return task
-    return replace(task, inputs=task.last_inputs, last_inputs=None, placeholders=None)
+    return replace(task, inputs=task.deployed.last_inputs, deployed=Deployed(task.outputs), placeholders=None)
 
 
 def perpetual_differences(task: Resource) -> list[Difference]:

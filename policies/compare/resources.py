@@ -11,11 +11,11 @@ from .inputs import TASK_INPUTS
 
 def as_stored(task: Resource) -> Resource:
     """The task as its outputs describe it. An input that they do not mention was stored as it was sent."""
-    stored = {**task.inputs, "containerDefinitions": None, **(task.outputs or {})}
+    stored = {**task.inputs, "containerDefinitions": None, **task.outputs}
     for name in ("runtimePlatform", "volumes"):
         if stored.get(name) is not None:
             stored[name] = TASK_INPUTS.as_stored(name, stored[name])
-    return replace(task, inputs=stored, outputs=None)
+    return replace(task, inputs=stored, deployed=None)
 
 
 def why_unreadable(task: Resource) -> str | None:

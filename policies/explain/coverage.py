@@ -46,7 +46,7 @@ def why_policies_cannot_tell(task: Resource) -> str | None:
         return why_text_not_checked(task, "check")
     if task.output("containerDefinitions").value is Opaque.HIDDEN:
         return f"what ECS stored for containerDefinitions is secret, and hidden. {_show_secrets('check')}"
-    return why_inputs_not_checked("check", task, replace(task, inputs=task.outputs or {}))
+    return why_inputs_not_checked("check", task, replace(task, inputs=task.outputs))
 
 
 def _show_secrets(command: str) -> str:

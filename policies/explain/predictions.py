@@ -25,7 +25,7 @@ _ON_OTHERS = [
 
 def predictions_for_task(task: Resource, warn: Warn) -> Predictions:
     known: Predictions = {}
-    for result in run_rules([replace(task, outputs=None)], _ON_TASKS, warn):
+    for result in run_rules([replace(task, deployed=None)], _ON_TASKS, warn):
         for finding in result.findings:
             for address in finding.explains:
                 known.setdefault(as_compared(address), (result.rule.name, finding.fix))

@@ -41,7 +41,7 @@ def _cause(address: Address, new: Resource, old: Resource, last_run: Resource, c
     # The provider's index into a set need not be the program's, so the origin is that of the whole list.
     whole = address[: len(as_compared(address))]
     sent, sent_before = _at(new.inputs, whole), _at(last_run.inputs, whole)
-    leaders = sorted(changing.intersection(new.dependencies.get(str(address[0]), ())))
+    leaders = sorted(changing.intersection(new.program.dependencies.get(str(address[0]), ())))
     is_unknown = not is_readable(_at(new.inputs, address)) and not is_hidden(sent)
     if leaders and (is_unknown or (isinstance(sent, str) and sent != sent_before)):
         leader = f"{printable(name_in(leaders[0]))} ({printable(types_in(leaders[0])[-1])})"

@@ -24,7 +24,7 @@ def find_rollbacks(steps: Iterable[Step]) -> Iterator[Rollback]:
         # Under `ignoreChanges` the new inputs hold the old revision too, but the provider does not count it.
         if step.new.ignores("taskDefinition") or (step.reasons and "taskDefinition" not in step.reasons):
             continue
-        running = read_revision((step.old.outputs or {}).get("taskDefinition"))
+        running = read_revision(step.old.outputs.get("taskDefinition"))
         planned = read_revision(step.new["taskDefinition"].value)
         if running and planned and running.family == planned.family and planned.number < running.number:
             fix = (

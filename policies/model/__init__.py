@@ -4,7 +4,7 @@ from .addresses import Named, NamedAddress, format_path
 from .finding import Edit, Finding
 from .node import Node
 from .opaque import Opaque
-from .resource import Resource
+from .resource import Deployed, InFile, InProgram, Resource
 from .resource_types import SCALING_TARGET, SERVICE, TASK_DEFINITION
 from .rule import Context, Example, Level, Rule, Stack
 from .text import listed, printable
@@ -14,9 +14,12 @@ __all__ = [
     "SERVICE",
     "TASK_DEFINITION",
     "Context",
+    "Deployed",
     "Edit",
     "Example",
     "Finding",
+    "InFile",
+    "InProgram",
     "Level",
     "Named",
     "NamedAddress",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, reduce
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..ecs.shapes import Address
 from ..jsontext import OBJECTS
@@ -14,8 +14,7 @@ from ..provider.versions import Version
 from .addresses import parse_path
 from .node import Node, child_of
 from .opaque import Opaque
-
-_NO_CONTAINERS = Containers()
+from .resource_types import TASK_DEFINITION
 
 
 class SourceLine(NamedTuple):
@@ -26,24 +25,73 @@ class SourceLine(NamedTuple):
 
 
 @dataclass(frozen=True)
+class InProgram:
+    """What a Pulumi program says of a resource, beside its inputs."""
+
+    ignore_changes: tuple[str, ...] = ()
+    dependencies: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the URNs that each input comes from
+    ignore_tags: Any = None  # the setting of its provider
+    source: SourceLine | None = None  # where the program makes it
+    run_at: float | None = None  # when the program gave the inputs, in epoch seconds, if that may be long ago
+
+
+@dataclass(frozen=True)
+class InFile:
+    """What a definition file says of a task definition, beside its inputs."""
+
+    # Beside only the containers, the other inputs are not given, rather than absent. Beside a fragment, there may
+    # also be more containers, and more to each.
+    holds: Literal["everything", "containers", "fragment"] = "everything"
+    spellings: tuple[str, ...] = ()  # of its path, for exemptions. The first is from the working folder
+    returned_by_ecs: bool = False
+
+
+@dataclass(frozen=True)
+class Deployed:
+    """What AWS stored."""
+
+    outputs: Mapping[str, Any]
+    last_inputs: Mapping[str, Any] | None = None  # what was sent for that, if not the resource's present inputs
+
+
+_NO_CONTAINERS = Containers()
+_NO_PROGRAM = InProgram()
+_NO_FILE = InFile()
+
+
+@dataclass(frozen=True)
 class Resource:
     type: str
     name: str
     urn: str
     inputs: Mapping[str, Any]  # JSON, with an `Opaque` wherever a value cannot be read
-    outputs: Mapping[str, Any] | None = None
-    ignore_changes: tuple[str, ...] = ()
     provider_version: Version | None = None
-    partial: bool = False  # whether the other inputs are not given, rather than absent
-    dependencies: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the URNs that each input comes from
+    written: InProgram | InFile = _NO_PROGRAM
+    deployed: Deployed | None = None
     placeholders: Placeholders | None = None  # set by `with_placeholders`
-    last_inputs: Mapping[str, Any] | None = None  # what was sent when the outputs were stored, if not `inputs`
-    run_at: float | None = None  # when the program gave the inputs, in epoch seconds, if that may be long ago
-    ignore_tags: Any = None  # the setting of its provider
-    fragment: bool = False  # a file that holds only a part: there may be more containers, and more to each
-    returned_by_ecs: bool = False  # a file that ECS gave as a response
-    other_names: tuple[str, ...] = ()  # other spellings of a file's path, for exemptions
-    source: SourceLine | None = None  # where the program makes it
+
+    def __post_init__(self) -> None:
+        if isinstance(self.written, InFile) and self.type != TASK_DEFINITION:
+            raise ValueError("a definition file holds only task definitions")
+        if isinstance(self.written, InFile) and self.deployed:
+            raise ValueError("a definition file has no deployed state")
+
+    @property
+    def program(self) -> InProgram:
+        """Empty for a definition file."""
+        return self.written if isinstance(self.written, InProgram) else _NO_PROGRAM
+
+    @property
+    def file(self) -> InFile:
+        """A program's resource is like a file that holds everything."""
+        return self.written if isinstance(self.written, InFile) else _NO_FILE
+
+    @property
+    def outputs(self) -> Mapping[str, Any]:
+        return self.deployed.outputs if self.deployed else {}
+
+    def with_program(self, **changes: Any) -> "Resource":
+        return replace(self, written=replace(self.program, **changes))
 
     def with_placeholders(self, placeholders: Placeholders) -> "Resource":
         """The resource in which a string that holds one of `placeholders` is unknown, and not real text."""
@@ -55,11 +103,11 @@ class Resource:
         return replace(self, inputs=inputs, placeholders=placeholders)
 
     def __getitem__(self, name: str) -> Node:
-        return Node(self.inputs.get(name, Opaque.NOT_GIVEN if self.partial else None), (name,), self.inputs)
+        missing = None if self.file.holds == "everything" else Opaque.NOT_GIVEN
+        return Node(self.inputs.get(name, missing), (name,), self.inputs)
 
     def output(self, name: str) -> Node:
-        outputs = self.outputs or {}
-        return Node(outputs.get(name), (name,), outputs)
+        return Node(self.outputs.get(name), (name,), self.outputs)
 
     def stored(self, name: str) -> Node:
         """The output, or else the input. A generated name, or one that was secret, may be only among the outputs."""
@@ -68,7 +116,7 @@ class Resource:
 
     def sources(self, name: str, *types: str) -> set[str]:
         """The URNs of the resources of `types` that the input `name` is built from."""
-        return {urn for urn in self.dependencies.get(name, ()) if types_in(urn)[-1] in types}
+        return {urn for urn in self.program.dependencies.get(name, ()) if types_in(urn)[-1] in types}
 
     @property
     def parent_types(self) -> list[str]:
@@ -84,7 +132,7 @@ class Resource:
     @property
     def portable_name(self) -> str:
         """The same in any checkout: the URN, or a file's path from the working folder."""
-        return next(iter(self.other_names), self.urn)
+        return next(iter(self.file.spellings), self.urn)
 
     @property
     def containers(self) -> Node:
@@ -97,11 +145,12 @@ class Resource:
 
     def is_fragment(self, container: Node) -> bool:
         """Whether the file shows only a few of this container's fields, as a guide does."""
-        return self.fragment and isinstance(container.value, OBJECTS) and {"name", "image"}.isdisjoint(container.value)
+        fields = container.value
+        return self.file.holds == "fragment" and isinstance(fields, OBJECTS) and {"name", "image"}.isdisjoint(fields)
 
     def ignores(self, *address: str | int, partly: bool = False) -> bool:
         """Whether `ignoreChanges` covers `address`: by name, through a parent or with a wildcard."""
-        for ignored in filter(None, map(parse_path, self.ignore_changes)) if self.ignore_changes else ():
+        for ignored in filter(None, map(parse_path, self.program.ignore_changes)):
             agrees = all(step in ("*", wanted) for step, wanted in zip(ignored, address, strict=False))
             if agrees and (partly or len(ignored) <= len(address)):
                 return True

@@ -16,7 +16,7 @@ from pulumi_policy import (
     StackValidationPolicy,
 )
 
-from ..model import Level, Opaque, Resource, Rule
+from ..model import Deployed, Level, Opaque, Resource, Rule
 from ..rules import RULES
 from ..runner.config import Setting, option_schemas, unknown_options
 from ..runner.evidence import Predicted
@@ -159,7 +159,9 @@ class _StackPolicy(_ResourcePolicy, StackValidationPolicy):
     def _stack(self, args: StackValidationArgs) -> list[Resource]:
         stored = [to_resource(resource) for resource in args.resources if resource.urn in self._sent]
         return [
-            replace(self._sent[resource.urn], outputs=resource.inputs, dependencies=resource.dependencies)
+            replace(self._sent[resource.urn], deployed=Deployed(resource.inputs)).with_program(
+                dependencies=resource.program.dependencies
+            )
             for resource in stored
             if self.rule.scope != "deployed" or resource["arn"].value is not Opaque.UNKNOWN
         ]

@@ -9,7 +9,7 @@ from pulumi_policy import PolicyResource, ResourceValidationArgs
 from pulumi_policy.proxy import UnknownValueError
 
 from ..jsontext.placeholders import IN_PREVIEWS
-from ..model import Opaque, Resource
+from ..model import InProgram, Opaque, Resource
 from ..model.opaque import unmark
 from ..provider.versions import provider_version
 
@@ -25,11 +25,13 @@ def to_resource(args: ResourceValidationArgs | PolicyResource) -> Resource:
         name=args.name,
         urn=args.urn,
         inputs=_plain(args.props),
-        ignore_changes=tuple(args.opts.ignore_changes),
         provider_version=provider_version(_member(provider.props, "version"), provider.urn) if provider else None,
-        dependencies={name: tuple(source.urn for source in resources) for name, resources in sources.items()},
-        run_at=_STARTED,
-        ignore_tags=_member(provider.props, "ignoreTags") if provider else None,
+        written=InProgram(
+            ignore_changes=tuple(args.opts.ignore_changes),
+            dependencies={name: tuple(source.urn for source in resources) for name, resources in sources.items()},
+            ignore_tags=_member(provider.props, "ignoreTags") if provider else None,
+            run_at=_STARTED,
+        ),
     )
     return resource.with_placeholders(IN_PREVIEWS) if pulumi.runtime.is_dry_run() else resource
 

@@ -11,7 +11,7 @@ from ..jsontext import Pointer
 from ..jsontext.placeholders import IN_TEMPLATES
 from ..jsontext.spans import Spans
 from ..jsontext.syntax import Lines, Position
-from ..model import TASK_DEFINITION, Finding, Resource
+from ..model import TASK_DEFINITION, Finding, InFile, Resource
 from ..provider.versions import NEWEST
 from .document import Assumptions, Document, Source
 from .signs import has_ecs_only_field, has_name_and_image, is_surely_a_container
@@ -62,8 +62,10 @@ def task_in_file(file: str, inputs: dict[str, Any], assumptions: Assumptions) ->
         urn=file,
         inputs=inputs,
         provider_version=assumptions.provider_version or NEWEST,
-        partial="family" not in inputs,
-        other_names=(relative.as_posix(), f"./{relative.as_posix()}", path.as_posix()),
+        written=InFile(
+            holds="everything" if "family" in inputs else "containers",
+            spellings=(relative.as_posix(), f"./{relative.as_posix()}", path.as_posix()),
+        ),
     )
 
 
@@ -79,15 +81,14 @@ class _File:
     def _task(self, urn: str, found: _Found, assumptions: Assumptions) -> Resource:
         inputs = {**_to_inputs(found.fields), "containerDefinitions": self._containers(found)}
         task = task_in_file(self._source.name, inputs, assumptions)
-        return replace(
-            task,
-            urn=urn,
-            other_names=tuple(
-                dict.fromkeys([task.other_names[0] + urn.removeprefix(task.urn), task.urn, *task.other_names])
-            ),
-            fragment=found.one_container or (task.partial and found.key is not None),
+        is_fragment = found.one_container or (task.file.holds == "containers" and found.key is not None)
+        numbered = task.portable_name + urn.removeprefix(task.urn)
+        written = InFile(
+            holds="fragment" if is_fragment else task.file.holds,
+            spellings=tuple(dict.fromkeys([numbered, task.urn, *task.file.spellings])),
             returned_by_ecs=any(_key_like(found.fields, name) for name in _ONLY_IN_RESPONSES),
-        ).with_placeholders(IN_TEMPLATES)
+        )
+        return replace(task, urn=urn, written=written).with_placeholders(IN_TEMPLATES)
 
     def _containers(self, found: _Found) -> str:
         if found.key is None:

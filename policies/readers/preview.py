@@ -6,7 +6,7 @@ from typing import Any
 
 from ..ecs.shapes import Address
 from ..jsontext.placeholders import IN_PREVIEWS
-from ..model import Resource
+from ..model import Deployed, Resource
 from ..model.addresses import parse_path
 from ..model.opaque import from_pulumi
 from ..model.resource import stack_in
@@ -81,7 +81,7 @@ def _step(entries: list[dict[str, Any]], reader: StateReader) -> Step:
     new = state(main, "newState")
     return Step(
         operation=_operation(main),
-        new=replace(new, run_at=None).with_placeholders(IN_PREVIEWS) if new else reader.resource(main["oldState"]),
+        new=new.with_program(run_at=None).with_placeholders(IN_PREVIEWS) if new else reader.resource(main["oldState"]),
         old=state(main, "oldState"),
         before_refresh=state(refresh, "oldState"),
         changed=_changed(main),
@@ -120,5 +120,5 @@ def _forced_by(entry: dict[str, Any]) -> str | None:
 def _planned(step: Step) -> Resource:
     """The new inputs, beside what the last run sent and stored. What a refresh found is drift, and no evidence."""
     if step.operation == "create" or not step.before_refresh:
-        return replace(step.new, outputs=None)
-    return replace(step.new, outputs=step.before_refresh.outputs, last_inputs=step.before_refresh.inputs)
+        return replace(step.new, deployed=None)
+    return replace(step.new, deployed=Deployed(step.before_refresh.outputs, step.before_refresh.inputs))

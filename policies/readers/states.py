@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote
 
-from ..model import Resource
+from ..model import Deployed, InProgram, Resource
 from ..model.opaque import from_pulumi
 from ..model.resource import SourceLine, types_in
 from ..provider.versions import NEWEST, Version, provider_version
@@ -44,18 +44,21 @@ class StateReader:
             raise ValueError("every finding would repeat it")
         provider = (state.get("provider") or "").rpartition("::")[0]  # a reference is the URN and an id
         settings = self._providers.get(provider, self._default_provider)
+        sources = state.get("propertyDependencies") or {}
         return Resource(
             type=type_in(state["urn"]),
             name=state["urn"].split("::", 3)[3],
             urn=state["urn"],
             inputs={**from_pulumi(state.get("inputs") or {})},
-            outputs={**from_pulumi(state.get("outputs") or {})},
-            ignore_changes=tuple(map(str, state.get("ignoreChanges") or ())),
             provider_version=self._version or provider_version(settings.get("version"), provider) or NEWEST,
-            dependencies={name: tuple(urns or ()) for name, urns in (state.get("propertyDependencies") or {}).items()},
-            run_at=next(times_in(state.get("created") or ""), None),
-            ignore_tags=settings["ignoreTags"],
-            source=_source_of(state, self._states),
+            written=InProgram(
+                ignore_changes=tuple(map(str, state.get("ignoreChanges") or ())),
+                dependencies={name: tuple(urns or ()) for name, urns in sources.items()},
+                ignore_tags=settings["ignoreTags"],
+                source=_source_of(state, self._states),
+                run_at=next(times_in(state.get("created") or ""), None),
+            ),
+            deployed=Deployed({**from_pulumi(state.get("outputs") or {})}),
         )
 
 

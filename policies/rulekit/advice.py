@@ -75,7 +75,7 @@ def made_by_packaged_awsx(resource: Resource) -> bool:
 
 def how_to_ignore(resource: Resource, *inputs: str, noun: str = "service") -> str:
     """The option in full, with what the resource ignores already."""
-    paths = [*inputs, *resource.ignore_changes]
+    paths = [*inputs, *resource.program.ignore_changes]
     if made_by_packaged_awsx(resource):
         # Before awsx 3.0.1 a policy cannot see the option on the component, so `ignore-changes` cannot say this.
         return f"{through_transforms(resource.type, paths)}; on the component itself, `ignoreChanges` does nothing"

@@ -4,14 +4,14 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from ..model import TASK_DEFINITION, Example, Resource
+from ..model import TASK_DEFINITION, Example, InProgram, Resource
 from ..provider.versions import Version
 
 LOAD_BALANCING = "arn:aws:elasticloadbalancing:us-east-1:123456789012:"
 
 
 def sample(type_: str, inputs: dict[str, Any], *ignore_changes: str) -> Resource:
-    return Resource(type_, "api", f"urn:pulumi:dev::shop::{type_}::api", inputs, ignore_changes=ignore_changes)
+    return Resource(type_, "api", f"urn:pulumi:dev::shop::{type_}::api", inputs, written=InProgram(ignore_changes))
 
 
 def sample_task(fields: dict[str, Any], *others: dict[str, Any], **inputs: Any) -> Resource:

@@ -50,7 +50,7 @@ def _lacks_tag(tags: Node) -> bool:
 
 
 def _provider_ignores_tag(group: Resource) -> bool:
-    setting = group.ignore_tags
+    setting = group.program.ignore_tags
     with suppress(TypeError, ValueError):
         setting = json.loads(setting)  # a provider's settings may arrive as JSON text
     ignored = Node(setting, ("ignoreTags",), {})

@@ -7,7 +7,6 @@ export it also takes the time at which the task definition was created. Any othe
 
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ..model import Context, Finding, Resource, Rule
 from ..rulekit.advice import REPLACES
@@ -20,7 +19,7 @@ FIX = "remove the time, or use the commit's"
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
-    runs = [time.time()] if task.run_at is None else [time.time(), task.run_at]
+    runs = [time.time()] if task.program.run_at is None else [time.time(), task.program.run_at]
 
     def holds_the_time(text: str) -> bool:
         return any(abs(moment - run) <= _WINDOW_SECONDS for moment in times_in(text) for run in runs)
@@ -32,7 +31,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
 
 def _stamped(value: str) -> Resource:
     task = sample_task({"environment": [{"name": "RELEASED_AT", "value": value}]})
-    return replace(task, run_at=next(times_in("2026-01-15T09:30:00Z")))
+    return task.with_program(run_at=next(times_in("2026-01-15T09:30:00Z")))
 
 
 RULE = Rule(

@@ -12,7 +12,7 @@ from ..rulekit.samples import example, sample_task
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
-    if task.returned_by_ecs:  # so ECS kept it
+    if task.file.returned_by_ecs:  # so ECS kept it
         return
     for container in task.containers:
         for entry in container["environment"]:

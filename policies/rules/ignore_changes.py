@@ -30,7 +30,7 @@ def check(resource: Resource, _: Context) -> Iterator[Finding]:
 def _paths_into_text(task: Resource) -> Iterator[Finding]:
     if task.ignores("containerDefinitions"):
         return
-    for written in task.ignore_changes:
+    for written in task.program.ignore_changes:
         address = parse_path(written)
         if len(address) > 1 and address[0] in _TEXT:
             yield task["ignoreChanges"].finding(
@@ -47,7 +47,7 @@ def _fails(address: Address) -> bool:
 def _on_component(component: Resource) -> Iterator[Finding]:
     is_service = component.type.endswith("Service")
     by_child: dict[str, list[str]] = defaultdict(list)
-    for written in component.ignore_changes:
+    for written in component.program.ignore_changes:
         by_child[SERVICE if is_service and not _is_about_containers(written) else TASK_DEFINITION].append(written)
     some_paths_work = component.type in CLASSIC_AWSX and bool(by_child.pop(SERVICE, None))  # it does reach the service
     for child, dead in by_child.items():

@@ -6,7 +6,6 @@ was not deployed. Services under CodeDeploy or an external controller must ignor
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ..model import SERVICE, TASK_DEFINITION, Context, Finding, Resource, Rule
 from ..rulekit.advice import LIVE_IMAGES, made_by_packaged_awsx
@@ -47,5 +46,5 @@ RULE = Rule(
     silent_when_ignored=False,
     fix="Remove the option. To let CI deploy the image, read the live image in place of ignoring it.",
     evidence=("pulumi/pulumi-awsx#856",),
-    example=example(replace(sample_task({}), ignore_changes=("containerDefinitions",)), sample_task({})),
+    example=example(sample_task({}).with_program(ignore_changes=("containerDefinitions",)), sample_task({})),
 )

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from ..compare.deployed import perpetual_differences
 from ..compare.wording import stored_against_sent
-from ..model import Context, Finding, Resource, Rule
+from ..model import Context, Deployed, Finding, Resource, Rule
 from ..model.addresses import container_and_path
 from ..rulekit.samples import example, sample_task
 
@@ -48,7 +48,7 @@ RULE = Rule(
     fix="Make the program send what ECS stored. `ecs-diff-guard explain --show-values` prints both.",
     evidence=("pulumi/pulumi-aws#4576", "pulumi/pulumi-aws#1985"),
     example=example(
-        replace(sample_task({}), outputs=_STORED.inputs),
-        replace(sample_task({"dockerLabels": {"made-up": "label"}}), outputs=_STORED.inputs),
+        replace(sample_task({}), deployed=Deployed(_STORED.inputs)),
+        replace(sample_task({"dockerLabels": {"made-up": "label"}}), deployed=Deployed(_STORED.inputs)),
     ),
 )

@@ -40,7 +40,9 @@ def _targets(stack: Stack) -> dict[str | None, list[Resource]]:
     targets: dict[str | None, list[Resource]] = defaultdict(list)
     for target in stack.of_type(SCALING_TARGET):
         if target["serviceNamespace"].text in ("ecs", None):
-            for key in filter(None, (target.stored("resourceId").text, *target.dependencies.get("resourceId", ()))):
+            for key in filter(
+                None, (target.stored("resourceId").text, *target.program.dependencies.get("resourceId", ()))
+            ):
                 targets[key].append(target)
     return dict(targets)
 

@@ -115,7 +115,7 @@ class Exemptions:
         """The one that lasts longest comes first. They may have ended."""
         if not self.all:
             return []
-        names = (resource.name, resource.urn, *resource.other_names)
+        names = (resource.name, resource.urn, *resource.file.spellings)
         found = [each for name in names for each in self._by_text.get(name, ())]
         found += [each for each in self._globs if any(map(each.pattern.match, names))]
         return sorted(dict.fromkeys(found), key=lambda each: each.last_day, reverse=True)

@@ -72,7 +72,7 @@ def _run_rule(setting: Setting, resource: Resource, context: Context, warn: Warn
         if whole and 0 <= whole.days_left <= NOTICE_DAYS:
             warn(whole.notice())
     findings = list(rule.check(resource, context))
-    if findings and rule.silent_when_ignored and resource.ignore_changes:
+    if findings and rule.silent_when_ignored and resource.program.ignore_changes:
         findings = [finding for finding in findings if not _is_ignored(finding, resource)]
     if not findings:
         return None

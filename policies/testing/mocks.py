@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..jsontext.placeholders import IN_PREVIEWS
-from ..model import SERVICE, TASK_DEFINITION, Opaque, Resource
+from ..model import SERVICE, TASK_DEFINITION, InProgram, Opaque, Resource
 from ..model.opaque import from_pulumi, is_readable
 from ..provider.versions import parse_version
 
@@ -51,7 +51,7 @@ def resource(
         urn=f"urn:pulumi:stack::project::{type_token}::{resource_name}",
         inputs=from_pulumi(_as_the_engine_sends(inputs)),
         # Like the Python SDK, which respells a whole input's name, but no longer path.
-        ignore_changes=tuple(_camel_case(path) if path.isidentifier() else path for path in ignore_changes),
+        written=InProgram(tuple(_camel_case(path) if path.isidentifier() else path for path in ignore_changes)),
         provider_version=version,
     )
     return mock.with_placeholders(IN_PREVIEWS)

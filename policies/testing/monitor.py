@@ -9,7 +9,7 @@ from google.protobuf.json_format import MessageToDict
 from pulumi.runtime.mocks import MockMonitor
 
 from ..jsontext.placeholders import IN_PREVIEWS
-from ..model import Resource
+from ..model import InProgram, Resource
 from ..model.opaque import from_pulumi
 from ..model.resource_types import about
 from ..provider.versions import provider_version
@@ -74,10 +74,12 @@ class PolicyMonitor(MockMonitor):
             name=request.name,
             urn=urn,
             inputs=inputs,
-            ignore_changes=tuple(request.ignoreChanges),
             provider_version=provider_version(provider.get("version") or request.version, ""),
-            ignore_tags=provider["ignoreTags"],
-            dependencies={name: tuple(sources.urns) for name, sources in request.propertyDependencies.items()},
+            written=InProgram(
+                ignore_changes=tuple(request.ignoreChanges),
+                dependencies={name: tuple(sources.urns) for name, sources in request.propertyDependencies.items()},
+                ignore_tags=provider["ignoreTags"],
+            ),
         )
         if pulumi.runtime.is_dry_run():
             resource = resource.with_placeholders(IN_PREVIEWS)

@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import median
 
 from policies.cli.main import main as run_command
-from policies.model import TASK_DEFINITION, Resource
+from policies.model import TASK_DEFINITION, Deployed, Resource
 from policies.provider.definition import read_containers
 from policies.runner.config import parse_config
 from policies.runner.run import run_rules
@@ -103,7 +103,7 @@ def many_tasks(folder: Path) -> Iterator[Row]:
 def many_variables(_: Path) -> Iterator[Row]:
     def every_policy(variables: int) -> Work:
         inputs = workloads.task_inputs(9, variables)
-        task = Resource(TASK_DEFINITION, "app", "app", inputs, outputs=stored_task(inputs))
+        task = Resource(TASK_DEFINITION, "app", "app", inputs, deployed=Deployed(stored_task(inputs)))
 
         def work() -> None:
             for _ in range(5):

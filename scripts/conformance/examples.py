@@ -70,7 +70,7 @@ def run_examples(build: str, rules: list[Rule]) -> Iterator[Outcome]:
     for name, (_, resource) in cases.items():
         type_, naming = _TYPES[resource.type]
         own = {key: value.format(name) for key, value in naming.items()}
-        ignored = {"lifecycle": {"ignore_changes": list(map(_snake_case, resource.ignore_changes))}}
+        ignored = {"lifecycle": {"ignore_changes": list(map(_snake_case, resource.program.ignore_changes))}}
         config.setdefault(type_, {})[name] = _arguments(resource.inputs) | own | ignored
 
     def time_passes() -> None:

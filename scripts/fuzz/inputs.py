@@ -56,7 +56,7 @@ def _pairs() -> list[str]:
 
 def _state(resource: Resource) -> dict[str, Any]:
     fields = {"inputs": resource.inputs, "outputs": resource.outputs or resource.inputs}
-    return {"urn": resource.urn, "ignoreChanges": resource.ignore_changes, **fields}
+    return {"urn": resource.urn, "ignoreChanges": resource.program.ignore_changes, **fields}
 
 
 def _files() -> list[str]:

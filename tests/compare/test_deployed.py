@@ -7,6 +7,7 @@ import pytest
 
 from policies.compare.deployed import perpetual_differences, refuted
 from policies.compare.wording import stored_against_sent
+from policies.model import Deployed
 from policies.testing import UNKNOWN
 
 from ..helpers import env, results, task, web
@@ -42,7 +43,7 @@ def test_a_prediction_is_refuted_only_where_ecs_stored_what_was_sent(stored, inp
 )
 def test_an_unknown_text_is_not_taken_for_a_mended_one(text, inputs):
     now = task(text=text, outputs=values(web(user="0")))
-    differences = perpetual_differences(replace(now, last_inputs=values(web())))
+    differences = perpetual_differences(replace(now, deployed=Deployed(now.outputs, values(web()))))
     assert [each.input for each in differences] == inputs
 
 

@@ -32,7 +32,7 @@ def with_placeholders(value, rng):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_placeholder_never_adds_a_finding(seed):
     rng = random.Random(seed)
-    clean = [resource for resource in ACCEPTED if not resource.partial] * 5
+    clean = [resource for resource in ACCEPTED if resource.file.holds == "everything"] * 5
     for resource in clean + [task(*shaped(rng, noise=0)) for _ in range(100)]:
         inputs = {**resource.inputs, "containerDefinitions": json.loads(resource.inputs["containerDefinitions"])}
         inputs = with_placeholders(inputs, rng)

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
+from policies.model import Deployed
 from policies.model.resource_types import (
     CAPACITY_PROVIDER,
     CLOUD_MAP_SERVICE,
@@ -30,7 +31,7 @@ TAG = {"key": "AmazonECSManaged", "value": "true", "propagate_at_launch": True}
 def built(mock, outputs=None, **sources):
     """With outputs, and with the resources that each input comes from."""
     urns = {name: tuple(each.urn for each in resources) for name, resources in sources.items()}
-    return replace(mock, outputs=outputs, dependencies=urns)
+    return replace(mock, deployed=outputs and Deployed(outputs)).with_program(dependencies=urns)
 
 
 def fired(*stack):
@@ -190,15 +191,15 @@ def capacity(arn="arn:autoScalingGroupName/nodes", status="ENABLED"):
     [
         ([group(tags=[{"key": "Name"}], desired_capacity=0), capacity()], ["tags", "desiredCapacity"]),
         ([group(name=UNKNOWN), built(capacity(UNKNOWN), autoScalingGroupProvider=[group()])], ["tags"]),
-        ([replace(group(), ignore_tags={"keys": ["other"]}), capacity()], ["tags"]),
-        ([replace(group(), ignore_tags=json.dumps({"keyPrefixes": ["", "k8s"]})), capacity()], ["tags"]),
-        ([replace(group(), ignore_tags={"keys": [UNKNOWN]}), capacity()], []),
+        ([group().with_program(ignore_tags={"keys": ["other"]}), capacity()], ["tags"]),
+        ([group().with_program(ignore_tags=json.dumps({"keyPrefixes": ["", "k8s"]})), capacity()], ["tags"]),
+        ([group().with_program(ignore_tags={"keys": [UNKNOWN]}), capacity()], []),
         ([group(tags=[TAG]), capacity()], []),
         ([group(tags=UNKNOWN), capacity()], []),
         ([group(tags=[{"key": UNKNOWN}]), capacity()], []),
         ([group(desired_capacity=2, ignore_changes=["tags", "desired_capacity"]), capacity()], []),
-        ([replace(group(), ignore_tags={"keys": [TAG["key"]]}), capacity()], []),
-        ([replace(group(), ignore_tags=json.dumps({"keyPrefixes": ["Amazon"]})), capacity()], []),
+        ([group().with_program(ignore_tags={"keys": [TAG["key"]]}), capacity()], []),
+        ([group().with_program(ignore_tags=json.dumps({"keyPrefixes": ["Amazon"]})), capacity()], []),
         ([group(tags=[TAG], desired_capacity=2), capacity(status="DISABLED")], []),
         ([group(desired_capacity=2), capacity("arn:autoScalingGroupName/other")], []),
         ([group(desired_capacity=2)], []),

@@ -20,8 +20,8 @@ pytestmark = [pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 
 def as_mock(example):
     """Through `testing.resource`, which turns numbers into floats as the engine does."""
-    mock = testing.resource(example.type, example.name, ignore_changes=example.ignore_changes, **example.inputs)
-    return replace(example, inputs=mock.inputs, ignore_changes=mock.ignore_changes)
+    mock = testing.resource(example.type, example.name, ignore_changes=example.program.ignore_changes, **example.inputs)
+    return replace(example, inputs=mock.inputs).with_program(ignore_changes=mock.program.ignore_changes)
 
 
 def findings_of(rule):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from policies.model import Opaque
+from policies.model import InFile, Opaque
 
 from ..helpers import env, found, message, task, web
 
@@ -189,7 +189,9 @@ ACCEPTED = [
     task(web(mountPoints=[{"sourceVolume": "data"}]), volumes=UNKNOWN),
     task(web(mountPoints=[{"sourceVolume": "data"}]), volumes=[{"name": UNKNOWN}]),
     # A bare array says nothing of the task.
-    replace(task(web(memory=None, secrets=[SECRET], mountPoints=[{"sourceVolume": "data"}])), partial=True),
+    replace(
+        task(web(memory=None, secrets=[SECRET], mountPoints=[{"sourceVolume": "data"}])), written=InFile("containers")
+    ),
 ]
 
 

@@ -1,7 +1,5 @@
 """The policies on services."""
 
-from dataclasses import replace
-
 import pytest
 
 from policies.model import SCALING_TARGET, SERVICE
@@ -89,7 +87,7 @@ def test_a_target_is_matched_by_its_id(cluster, scaled, fires):
 @pytest.mark.parametrize(("resource_id", "fires"), [(UNKNOWN, True), ("service/default/api-worker", False)])
 def test_an_unknown_id_is_matched_by_what_it_is_built_from(resource_id, fires):
     api = service(name="api", desired_count=2)
-    assert bool(found(api, replace(target(resource_id), dependencies={"resourceId": (api.urn,)}))) == fires
+    assert bool(found(api, target(resource_id).with_program(dependencies={"resourceId": (api.urn,)}))) == fires
 
 
 def test_check_reads_services_from_an_export(cli):

@@ -79,7 +79,11 @@ def location_of(located: Located) -> Location | None:
 
 
 def source_location(resource: Resource) -> Location | None:
-    return Location(from_repository(resource.source.file), resource.source.line) if resource.source else None
+    return (
+        Location(from_repository(resource.program.source.file), resource.program.source.line)
+        if resource.program.source
+        else None
+    )
 
 
 def from_repository(file: str) -> str:

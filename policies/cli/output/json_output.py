@@ -73,7 +73,7 @@ def _finding(located: Located) -> dict[str, Any]:
 
 
 def _source(resource: Resource) -> dict[str, Any] | None:
-    return resource.source._asdict() if resource.source else None
+    return resource.program.source._asdict() if resource.program.source else None
 
 
 def _expires(exemption: Exemption) -> str | None:

@@ -26,7 +26,11 @@ def where(file: str, resource: Resource | None = None) -> str:
 
 def at_source(resource: Resource) -> str:
     """To follow a resource's title."""
-    return f" at {printable(resource.source.file, NAME_LIMIT)}:{resource.source.line}" if resource.source else ""
+    return (
+        f" at {printable(resource.program.source.file, NAME_LIMIT)}:{resource.program.source.line}"
+        if resource.program.source
+        else ""
+    )
 
 
 def without_colour(text: str) -> str:

@@ -24,6 +24,10 @@ def on_fargate(task: Resource) -> bool:
     return any(entry.text == "FARGATE" for entry in task["requiresCompatibilities"])
 
 
+def has_every_container(task: Resource) -> bool:
+    return task.file.holds != "fragment"
+
+
 def is_whole(container: Node) -> bool:
     """`container-schema` reports a fragment without a name or an image. What else it lacks is no news."""
     return container["name"].given and container["image"].given

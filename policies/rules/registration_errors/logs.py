@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...ecs.shapes import shape_at
 from ...model import Finding, Node, Resource, listed
 from ...model.text import closest
-from .common import is_whole, names_in, on_fargate, refused
+from .common import has_every_container, is_whole, names_in, on_fargate, refused
 from .names import s3_arn
 
 _FARGATE_DRIVERS = ("awslogs", "splunk", "awsfirelens")
@@ -58,8 +58,10 @@ def check_firelens(task: Resource) -> Iterator[Finding]:
         return
     routers = [container for container in containers if not container["firelensConfiguration"].absent]
     drivers = [container["logConfiguration"]["logDriver"] for container in containers]
-    if not (routers or task.fragment) and (
-        driver := next((node for node in drivers if node.text == "awsfirelens"), None)
+    if (
+        not routers
+        and has_every_container(task)
+        and (driver := next((node for node in drivers if node.text == "awsfirelens"), None))
     ):
         yield refused(  # turnerlabs/fargate#60
             driver, f"{driver} is `awsfirelens`, but there is no router", "add a container with `firelensConfiguration`"
@@ -68,7 +70,7 @@ def check_firelens(task: Resource) -> Iterator[Finding]:
     for router in routers:
         settings = router["firelensConfiguration"]
         if settings.known:
-            if unused and not task.fragment:
+            if unused and has_every_container(task):
                 fix = "give a container the log driver `awsfirelens`, or remove the router"
                 yield refused(settings, "no container logs through this FireLens router", fix)
             yield from _router(router, on_fargate(task))

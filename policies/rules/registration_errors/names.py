@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from ...model import Finding, Node, Resource
 from ...model.text import printable_name
-from .common import name_of, names_in, refused, repeats, written_text
+from .common import has_every_container, name_of, names_in, refused, repeats, written_text
 
 # hashicorp/terraform-provider-aws#5950, aws/amazon-ecs-cli#37 and #277
 _NAME = re.compile(r"[\w-]{1,255}", re.ASCII)
@@ -48,7 +48,10 @@ def check_secret_names(task: Resource) -> Iterator[Finding]:
 
 def check_references(task: Resource) -> Iterator[Finding]:
     """From the failed deployments of badmintoncryer/cdk-preflight."""
-    volumes, containers = names_in(task["volumes"]), None if task.fragment else names_in(task.containers) or None
+    volumes, containers = (
+        names_in(task["volumes"]),
+        (names_in(task.containers) or None) if has_every_container(task) else None,
+    )
     yield from _container(task["proxyConfiguration"]["containerName"], containers)
     for container in task.containers:
         for mount in container["mountPoints"]:
@@ -79,7 +82,11 @@ def s3_arn(node: Node) -> Iterator[Finding]:
 def check_dependencies(task: Resource) -> Iterator[Finding]:
     """`essential` and `dependsOn`, from the calls that radkawar/stackd recorded, and boto/boto3#2436."""
     containers = list(task.containers)
-    if containers and not task.fragment and all(container["essential"].value is False for container in containers):
+    if (
+        containers
+        and has_every_container(task)
+        and all(container["essential"].value is False for container in containers)
+    ):
         yield refused(containers[0]["essential"], "no container is essential", 'set `"essential": true` on one')
     edges = [(container, entry) for container in containers for entry in container["dependsOn"]]
     # With a name that is missing or repeated, it is unclear what a dependency means.
@@ -93,7 +100,7 @@ def check_dependencies(task: Resource) -> Iterator[Finding]:
             continue
         target = by_name.get(reference.text)
         if target is None:
-            if not task.fragment:
+            if has_every_container(task):
                 yield _no_such_container(reference)
         elif target is container:
             yield refused(reference, f"{entry} is the container itself", "remove the entry")
