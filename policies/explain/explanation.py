@@ -1,21 +1,58 @@
 """What `explain` and `diff` say of one resource."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Literal
 
 from ..compare.difference import Difference
-from ..model import NamedAddress, Resource
+from ..model import Finding, NamedAddress, Resource
 
 Origin = Literal["perpetual", "edit", "drift", "follows"]
+
+
+class Basis(Enum):
+    """The evidence for a cause's origin."""
+
+    STORED = auto()  # the program sends what it sent last time, and AWS stored something else
+    CLOCK = auto()  # the value is the time of the run
+    EDIT = auto()  # the program sends something else than last time
+    REFRESH = auto()  # the difference appeared only with the refresh
+    TRACKED_REVISION = auto()  # with `trackLatest`, what is stored may be someone else's revision
+    FOLLOWS = auto()  # the value comes from another resource that changes
+    HIDDEN = auto()  # the value is secret
+    TWO_FILES = auto()  # which have no history
+
+
+class Quirk(Enum):
+    """What makes a difference less than it seems."""
+
+    RESPELT = auto()  # between a name and an ARN
+    HASH_OF_CHANGES = auto()  # awsx's family, which follows the other differences
+    HASH_OF_SPELLING = auto()  # awsx's family, which changed with a difference that the provider forgives
+
+
+_ORIGINS: dict[Basis, Origin] = {
+    Basis.STORED: "perpetual",
+    Basis.CLOCK: "perpetual",
+    Basis.EDIT: "edit",
+    Basis.REFRESH: "drift",
+    Basis.TRACKED_REVISION: "drift",
+    Basis.FOLLOWS: "follows",
+}
 
 
 @dataclass(frozen=True)
 class Cause:
     difference: Difference
-    origin: Origin | None  # None for two files, which have no history, and for a value that is hidden
-    policy: str | None = None
-    fix: str | None = None
-    basis: str | None = None  # words for the origin, where its usual ones would mislead
+    basis: Basis
+    policy: str | None = None  # that knows this cause
+    finding: Finding | None = None  # by which that policy predicts it
+    leaders: tuple[str, ...] = ()  # the URNs that it follows
+    quirk: Quirk | None = None
+
+    @property
+    def origin(self) -> Origin | None:
+        return _ORIGINS.get(self.basis)
 
 
 @dataclass

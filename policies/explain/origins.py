@@ -7,9 +7,8 @@ from ..compare.resources import as_stored, compare_resources
 from ..model import NamedAddress, Resource
 from ..rulekit.clock import differ_only_in_time
 from ..rules import changing_values
-from .explanation import Cause, Explanation
+from .explanation import Basis, Cause, Explanation, Quirk
 
-CLOCK = "a clock, so on every run"
 _HASHED_FAMILY = re.compile(r"(.*)-[0-9a-f]{8}")
 
 
@@ -25,10 +24,10 @@ def find_origins(explanation: Explanation, last_run: Resource) -> None:
     def with_origin(cause: Cause) -> Cause:
         address = cause.difference.address
         if address in clocks:
-            return replace(cause, basis=CLOCK, policy=changing_values.RULE.name, fix=changing_values.FIX)
+            return replace(cause, basis=Basis.CLOCK, policy=changing_values.RULE.name, finding=None)
         if address in above_edits or not edited.isdisjoint(_prefixes(address)):
-            return replace(cause, origin="edit")
-        return cause if address in unrefreshed else replace(cause, origin="drift")
+            return replace(cause, basis=Basis.EDIT)
+        return cause if address in unrefreshed else replace(cause, basis=Basis.REFRESH)
 
     explanation.causes = list(map(with_origin, explanation.causes))
     if last_run["trackLatest"].value is True:
@@ -38,9 +37,7 @@ def find_origins(explanation: Explanation, last_run: Resource) -> None:
 def doubt_tracked_revision(explanation: Explanation) -> None:
     """With `trackLatest`, a refresh stores the family's latest revision, whoever registered it."""
     explanation.causes = [
-        replace(cause, origin="drift", basis="with `trackLatest`, this may be CI's revision")
-        if cause.origin == "perpetual" and not cause.policy
-        else cause
+        replace(cause, basis=Basis.TRACKED_REVISION) if cause.basis is Basis.STORED and not cause.policy else cause
         for cause in explanation.causes
     ]
 
@@ -58,21 +55,15 @@ def recognise_hashed_family(explanation: Explanation, last_run: Resource) -> Non
     edits = [each for each in compare_resources(last_run, new).differences if each.input == "containerDefinitions"]
     index = explanation.causes.index(family)
     if edits:
-        family = replace(
-            family, fix="none is needed: awsx makes `family` from a hash of the text, so it follows the other edits"
-        )
+        family = replace(family, quirk=Quirk.HASH_OF_CHANGES)
         if all(differ_only_in_time(edit.old, edit.new) for edit in edits):
-            family = replace(family, origin="perpetual", basis=CLOCK)
+            family = replace(family, basis=Basis.CLOCK)
         explanation.causes[index] = family
     elif explanation.pending:
         del explanation.causes[index]
         explanation.pending.append(("family",))
     else:
-        fix = (
-            "the containers were only reordered or respelt, but awsx makes `family` from a hash of their text. "
-            "Set `family` in `taskDefinitionArgs`, or keep the order stable"
-        )
-        explanation.causes[index] = replace(family, fix=fix)
+        explanation.causes[index] = replace(family, quirk=Quirk.HASH_OF_SPELLING)
 
 
 def _prefixes(address: NamedAddress) -> list[NamedAddress]:

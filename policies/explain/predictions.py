@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from ..compare.difference import enclosing
 from ..compare.inputs import as_compared
-from ..model import NamedAddress, Resource
-from ..rules import RULES, env_name_duplicate
+from ..model import Finding, NamedAddress, Resource
+from ..rules import RULES
 from ..runner.config import Setting
 from ..runner.isolation import Warn
 from ..runner.run import run_rules
 from .explanation import Cause
 
-Predictions = dict[NamedAddress, tuple[str, str]]
+Predictions = dict[NamedAddress, tuple[str, Finding]]  # the policy, and its finding
 
 # A policy that the config disables or exempts still knows its cause.
 _ON_TASKS = [Setting(rule, "advisory", {}) for rule in RULES if rule.scope == "resource"]
@@ -28,7 +28,7 @@ def predictions_for_task(task: Resource, warn: Warn) -> Predictions:
     for result in run_rules([replace(task, deployed=None)], _ON_TASKS, warn):
         for finding in result.findings:
             for address in finding.explains:
-                known.setdefault(as_compared(address), (result.rule.name, finding.fix))
+                known.setdefault(as_compared(address), (result.rule.name, finding))
     return known
 
 
@@ -38,15 +38,13 @@ def predictions_for_others(resources: Sequence[Resource], warn: Warn) -> dict[st
     for result in run_rules(resources, _ON_OTHERS, warn):
         for finding in result.findings:
             for address in finding.explains or [finding.place]:
-                known.setdefault(result.resource.urn, {}).setdefault(address[:1], (result.rule.name, finding.fix))
+                known.setdefault(result.resource.urn, {}).setdefault(address[:1], (result.rule.name, finding))
     return known
 
 
 def with_policy(cause: Cause, known: Predictions) -> Cause:
     for address in enclosing(cause.difference.address):
         if address in known:
-            policy, fix = known[address]
-            if cause.difference.kept is not None:  # what was stored settles what the policy cannot know
-                fix = fix.removesuffix(env_name_duplicate.WINNER_UNKNOWN)
-            return replace(cause, policy=policy, fix=fix)
+            policy, finding = known[address]
+            return replace(cause, policy=policy, finding=finding)
     return cause

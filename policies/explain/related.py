@@ -7,15 +7,13 @@ from typing import Any
 from ..compare.difference import Difference
 from ..compare.inputs import as_compared
 from ..ecs.shapes import Address
-from ..model import Opaque, Resource, printable
+from ..model import Opaque, Resource
 from ..model.node import child_of
 from ..model.opaque import is_hidden, is_readable, without_defaults
-from ..model.resource import name_in, types_in
 from ..readers import Step
 from ..rulekit.clock import differ_only_in_time
 from ..rulekit.links import last_part
-from .explanation import Cause, Explanation
-from .origins import CLOCK
+from .explanation import Basis, Cause, Explanation, Quirk
 from .predictions import Predictions, with_policy
 from .tasks import FORCED
 
@@ -44,21 +42,18 @@ def _cause(address: Address, new: Resource, old: Resource, last_run: Resource, c
     leaders = sorted(changing.intersection(new.program.dependencies.get(str(address[0]), ())))
     is_unknown = not is_readable(_at(new.inputs, address)) and not is_hidden(sent)
     if leaders and (is_unknown or (isinstance(sent, str) and sent != sent_before)):
-        leader = f"{printable(name_in(leaders[0]))} ({printable(types_in(leaders[0])[-1])})"
-        return Cause(difference, "follows", basis=f"follows {leader}")
+        return Cause(difference, Basis.FOLLOWS, leaders=tuple(leaders))
     if _at(old.outputs, whole) != _at(last_run.outputs, whole) and sent == sent_before:
-        return Cause(difference, "drift")
+        return Cause(difference, Basis.REFRESH)
     if is_hidden(sent) or is_hidden(sent_before):
-        return Cause(difference, None, basis="it holds a secret, so its origin is not known")
+        return Cause(difference, Basis.HIDDEN)
     if sent == sent_before:
-        return Cause(difference, "perpetual")
+        return Cause(difference, Basis.STORED)
     if differ_only_in_time(sent_before, sent):
-        wanted = address[0] == "triggers"
-        fix = "none, if you mean to redeploy on every run" if wanted else "remove the time, or use the commit's"
-        return Cause(difference, "perpetual", fix=fix, basis=CLOCK)
+        return Cause(difference, Basis.CLOCK)
     if address[0] in _NAME_OR_ARN and isinstance(sent, str) and last_part(sent) == last_part(str(sent_before)):
-        return Cause(difference, "edit", fix="it is only respelt, between a name and an ARN. Write it as before")
-    return Cause(difference, "edit")
+        return Cause(difference, Basis.EDIT, quirk=Quirk.RESPELT)
+    return Cause(difference, Basis.EDIT)
 
 
 def _at(values: Any, address: Address) -> Any:
@@ -71,6 +66,6 @@ def _at(values: Any, address: Address) -> Any:
 def as_drift(explanation: Explanation, name: str) -> None:
     """For an input that is known to have been changed from outside, although this preview did not see it happen."""
     explanation.causes = [
-        replace(cause, origin="drift") if cause.origin == "perpetual" and cause.difference.input == name else cause
+        replace(cause, basis=Basis.REFRESH) if cause.basis is Basis.STORED and cause.difference.input == name else cause
         for cause in explanation.causes
     ]

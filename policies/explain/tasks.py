@@ -13,7 +13,7 @@ from ..runner.config import Setting
 from ..runner.isolation import Warn
 from ..runner.run import remediate
 from .coverage import why_not_checked, why_text_not_checked
-from .explanation import Cause, Explanation, Origin
+from .explanation import Basis, Cause, Explanation
 from .origins import doubt_tracked_revision, find_origins, recognise_hashed_family
 from .predictions import predictions_for_task, with_policy
 
@@ -28,7 +28,7 @@ _IGNORED = "`ignoreChanges` covers containerDefinitions, so no difference in the
 
 
 def explain_files(old: Resource, new: Resource, warn: Warn) -> Explanation:
-    explanation = _explain_pair(old, new, None, warn)
+    explanation = _explain_pair(old, new, Basis.TWO_FILES, warn)
     if explanation.not_checked:
         explanation.not_checked = f"in {'NEW' if why_unreadable(new) else 'OLD'}, {explanation.not_checked}"
     about_host_port = any(cause.difference.address[-1:] == ("hostPort",) for cause in explanation.causes)
@@ -38,7 +38,7 @@ def explain_files(old: Resource, new: Resource, warn: Warn) -> Explanation:
 
 
 def explain_deployed(task: Resource, settings: Sequence[Setting], warn: Warn) -> Explanation:
-    explanation = _explain_pair(as_stored(task), remediate(task, settings, warn), "perpetual", warn)
+    explanation = _explain_pair(as_stored(task), remediate(task, settings, warn), Basis.STORED, warn)
     if task["trackLatest"].value is True:
         doubt_tracked_revision(explanation)
     if task.ignores("containerDefinitions"):
@@ -70,22 +70,22 @@ def explain_step(step: Step, warn: Warn) -> Explanation:
 def _explain_replacement(stored: Resource, new: Resource, last_run: Resource, warn: Warn) -> Explanation:
     """Where the new text cannot be read, the text that was last sent stands in for it."""
     if not isinstance(new["containerDefinitions"].value, Opaque) or why_unreadable(last_run):
-        return _explain_pair(stored, new, "perpetual", warn)
+        return _explain_pair(stored, new, Basis.STORED, warn)
     inputs = {**new.inputs, "containerDefinitions": last_run["containerDefinitions"].value}
-    explanation = _explain_pair(stored, replace(new, inputs=inputs), "perpetual", warn)
+    explanation = _explain_pair(stored, replace(new, inputs=inputs), Basis.STORED, warn)
     explanation.of_deployed = explanation.text_compared
     explanation.not_checked = why_not_checked("explain", new, stored)
     return explanation
 
 
-def _explain_pair(old: Resource, new: Resource, origin: Origin | None, warn: Warn) -> Explanation:
+def _explain_pair(old: Resource, new: Resource, basis: Basis, warn: Warn) -> Explanation:
     comparison = compare_resources(old, new)
     known = predictions_for_task(new, warn) if comparison.differences else {}
     return Explanation(
         old,
         new,
         not_checked=why_not_checked("explain", new, old),
-        causes=[with_policy(Cause(difference, origin), known) for difference in comparison.differences],
+        causes=[with_policy(Cause(difference, basis), known) for difference in comparison.differences],
         forgiven=[Difference(each.address, None, None, each.reordered) for each in comparison.forgiven],
         pending=comparison.pending,
         text_compared=not (why_unreadable(old) or why_unreadable(new)),
@@ -98,5 +98,5 @@ def _add_unreadable_inputs(explanation: Explanation, step: Step) -> None:
             explanation.notes.append(f"`{name}` is hidden or not known yet, and Pulumi counts it as changed")
             if step.new[name].unknown and not why_unreadable(step.new):
                 explanation.causes.append(
-                    Cause(Difference((name,), explanation.old[name].value, Opaque.UNKNOWN), "edit")
+                    Cause(Difference((name,), explanation.old[name].value, Opaque.UNKNOWN), Basis.EDIT)
                 )

@@ -31,6 +31,11 @@ class Finding:
     pointer: Pointer = ()  # from the top of the text, or of the inputs
     inferred: bool = False  # no report shows it, so it is advisory at every level
     awaits_values: bool = False  # whether a remediation applies depends on a value that is not known yet
+    doubt: str | None = None  # about the fix. What ECS stored can settle it
+
+    @property
+    def advice(self) -> str:
+        return f"{self.fix}; {self.doubt}" if self.doubt else self.fix
 
     @property
     def is_remediable(self) -> bool:

@@ -12,8 +12,6 @@ from ..model import Context, Finding, Node, Opaque, Resource, Rule
 from ..rulekit.advice import REPLACES
 from ..rulekit.samples import example, sample_task
 
-WINNER_UNKNOWN = "; which one wins is not known"
-
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
     for container in task.containers:
@@ -38,12 +36,12 @@ def _repeats(entries: list[Node], has_unknown_name: bool) -> Iterator[Finding]:
     awaits_values = remediable and (has_unknown_name or not identical)
     for entry in valued[1:]:
         problem = f"{entry} repeats the name of entry {valued[0].address[-1]}"
-        fix = f"keep only the entry that you mean{WINNER_UNKNOWN}"
+        fix = "keep only the entry that you mean"
         if identical:
             problem, fix = f"{problem}, with the same value", "remove the repeat"
         edits = entry.remove(safe=remediable and not awaits_values) if may_be_identical else []
         finding = entry.finding(problem, f"ECS keeps one entry for each name, {REPLACES}", fix, edits, explains=[entry])
-        yield replace(finding, awaits_values=awaits_values)
+        yield replace(finding, awaits_values=awaits_values, doubt=None if identical else "which one wins is not known")
 
 
 RULE = Rule(

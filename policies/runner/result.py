@@ -51,7 +51,7 @@ class Result:
             container=finding.container,
             path=finding.path,
             message=summarise(finding),
-            fix=finding.fix,
+            fix=finding.advice,
         )
 
 
@@ -70,7 +70,7 @@ def summarise(finding: Finding) -> str:
 def describe(finding: Finding) -> str:
     """Where, what follows, and what to write."""
     where = in_container(finding.container, sentence(finding.problem))
-    return f"{where}\n  {sentence(finding.consequence)}\n  Fix: {sentence(finding.fix)}"
+    return f"{where}\n  {sentence(finding.consequence)}\n  Fix: {sentence(finding.advice)}"
 
 
 def describe_all(findings: Sequence[Finding]) -> str:

@@ -4,23 +4,18 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from ...compare.wording import stored_against_sent, subject
 from ...explain.explanation import Cause, Explanation
-from ...explain.origins import CLOCK
 from ...explain.rollbacks import Rollback
 from ...model import Resource, printable
 from ...model.addresses import container_and_path
 from ...model.text import counted
 from ...runner.result import in_container, sentence
 from ..reports import ExplainReport
+from .causes import evidence_of, fix_of, old_and_new, what_differs
 from .full_view import full_view
-from .shown_values import old_and_new
 from .terminal import at_source, not_checked_line, paint, title, where
 
 _MARKS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
-_ORIGINS = {"perpetual": "on every run", "edit": "your edit", "drift": "changed outside Pulumi"}
-_EDITED = {"added": "the program now sends {}", "removed": "the program no longer sends {}", "changed": "{} changed"}
-_FILES = {"added": "{} is only in NEW", "removed": "{} is only in OLD", "changed": "{} changed"}
 _DEPLOYED_DIFFERS = "but what is deployed already differs from what ECS stored, for these causes:"
 _DEPLOYED_AGREES = "and the containers that are deployed match what ECS stored."
 _MAX_CAUSES = 100
@@ -126,7 +121,9 @@ def _explanation_lines(explanation: Explanation, report: ExplainReport) -> Itera
 def _related_lines(explanation: Explanation, report: ExplainReport) -> Iterator[str]:
     heading, done = _heading(explanation, report), f"{explanation.operation}d"
     if explanation.only_follows:
-        reasons = dict.fromkeys(f"`{printable(cause.difference.input)}` {cause.basis}" for cause in explanation.causes)
+        reasons = dict.fromkeys(
+            f"`{printable(cause.difference.input)}` {evidence_of(cause)}" for cause in explanation.causes
+        )
         yield f"{heading}: {done} only because {', and '.join(reasons)}."
         return
     yield f"{heading}: {paint(done, 'red' if explanation.operation == 'replace' else 'yellow')}"
@@ -137,30 +134,21 @@ def _related_lines(explanation: Explanation, report: ExplainReport) -> Iterator[
 
 def _cause_lines(cause: Cause, show_values: bool, store: str = "ECS") -> Iterator[str]:
     difference = cause.difference
-    basis = cause.basis or _ORIGINS.get(str(cause.origin))
-    origin = f" ({basis})" if basis else ""
+    origin = f" ({evidence})" if (evidence := evidence_of(cause)) else ""
     container, _ = container_and_path(difference.address)
-    yield f"  {paint(*_MARKS[difference.change])} {in_container(container, _words(cause, store))}{origin}."
+    yield f"  {paint(*_MARKS[difference.change])} {in_container(container, what_differs(cause, store))}{origin}."
     if show_values:
         for label, value in old_and_new(difference).items():
             if value is not None:
                 yield f"      {label}: {printable(json.dumps(value, ensure_ascii=False), 2000)}"
     if cause.policy:
         yield f"      Policy: {cause.policy}"
-    if cause.fix:
-        yield f"      Fix: {sentence(cause.fix)}"
+    if fix := fix_of(cause):
+        yield f"      Fix: {sentence(fix)}"
     elif cause.origin == "perpetual":
         yield f"      No policy knows this cause. Fix: send what {store} stored" + (
             "." if show_values else "; --show-values prints it."
         )
-
-
-def _words(cause: Cause, store: str) -> str:
-    if cause.origin in ("perpetual", "drift") and cause.basis != CLOCK:
-        return stored_against_sent(cause.difference, store)
-    return (_EDITED if cause.origin or cause.basis else _FILES)[cause.difference.change].format(
-        subject(cause.difference)
-    )
 
 
 def _noise(explanation: Explanation) -> str:

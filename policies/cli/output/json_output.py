@@ -10,7 +10,7 @@ from ...model.addresses import container_and_path
 from ...runner.baseline import Stale
 from ...runner.exemptions import Exemption
 from ..reports import CheckReport, ExplainReport, Located, Report, error_text
-from .shown_values import old_and_new
+from .causes import fix_of, old_and_new
 
 _MAX_REASON = 2048  # as in Pulumi Cloud. Every finding that it exempts repeats it
 
@@ -110,6 +110,6 @@ def _cause(cause: Cause, show_values: bool) -> dict[str, Any]:
         "change": cause.difference.change,
         "origin": cause.origin,
         "policy": cause.policy,
-        "fix": cause.fix,
+        "fix": fix_of(cause),
     }
     return fields | old_and_new(cause.difference) if show_values else fields
