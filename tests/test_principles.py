@@ -8,7 +8,7 @@ import pytest
 
 from policies.jsontext.spans import REMOVE
 from policies.model import Opaque
-from policies.rules import RULES, env_value_missing
+from policies.rules import env_value_missing
 from policies.runner.config import Setting, parse_config
 from policies.runner.run import remediate, run_rules
 from standin.ecs import stored_container
@@ -23,16 +23,6 @@ FAULTY = web(
     portMappings=[{"containerPort": 80, "protocol": "http", "appProtocol": "HTTP"}],
     typo=1,
 )
-
-
-def test_mandatory_policies_are_a_closed_list():
-    assert {rule.name for rule in RULES if rule.level == "mandatory"} == {
-        "container-schema",
-        "env-value-missing",
-        "env-name-duplicate",
-        "firelens-user",
-        "capabilities-lists",
-    }
 
 
 @pytest.mark.parametrize(

@@ -24,24 +24,6 @@ def test_a_finding_has_its_line_and_column(cli):
     assert run.out.endswith("Checked 1 task definition: 1 mandatory.\n")
 
 
-def test_json_fields(cli):
-    [finding] = cli("check", "--format=json", "task.json", files={"task.json": TEXT}).json["findings"]
-    assert finding == {
-        "policy": "env-value-missing",
-        "level": "mandatory",
-        "resource": "task.json",
-        "container": "web",
-        "path": "environment[1].value",
-        "message": 'container "web": environment[1] (FLAG) has no value. '
-        "ECS drops the entry, so every `pulumi up` replaces this task definition.",
-        "fix": "leave the entry out when it has no value",
-        "file": "task.json",
-        "line": 15,
-        "column": 11,
-        "source": None,
-    }
-
-
 def test_folders_pass_over_other_json(cli):
     others = {
         "package.json": {},

@@ -71,7 +71,7 @@ def test_the_mended_program_deploys_no_placeholder_and_settles(stack, tmp_path):
     planned = control.up("--plan", plan)
     assert (planned.exit_code, created(planned)) == (0, created(update))
     assert dependencies(stack) == dependencies(control)
-    assert all(len(urns) >= 3 for urns in dependencies(stack).values())
+    assert [len(urns) >= 3 for urns in dependencies(stack).values()] == [True] * len(STYLES)
     state = stack.output("stack", "export")
     assert ("known after up" in state + json.dumps(update.calls), "hunter2" in state) == (False, False)
     assert stack.preview().changes == []

@@ -55,7 +55,8 @@ def published(tmp_path):
 def test_publish_enable_and_block_a_consumer(published, tmp_path):
     stack, cloud, clone = published
     assert cloud.published["versionTag"] == __version__
-    assert all(policy["description"] and policy["configSchema"] for policy in cloud.published["policies"])
+    described = [each["name"] for each in cloud.published["policies"] if each["description"] and each["configSchema"]]
+    assert sorted(described) == sorted(rule.name for rule in RULES)
     for config in sorted((clone / "configs").glob("*.json")):
         stack.output("policy", "validate-config", PACK, __version__, "--config", config)
     (tmp_path / "bad.json").write_text('{"read-back": {"exempt": [{"resource": "api"}]}}', encoding="utf-8")

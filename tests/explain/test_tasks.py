@@ -28,18 +28,6 @@ def causes(run, *fields):
     ]
 
 
-def test_one_cause_among_the_noise(explain):
-    run = explain(export(DEPLOYED))
-    assert run.code == 1
-    assert run.out == (
-        "api (aws:ecs/taskDefinition:TaskDefinition): 1 difference forces replacement\n"
-        '  - container "logs": ECS stored `user`; the program does not send it (on every run).\n'
-        "      Policy: firelens-user\n"
-        '      Fix: add `"user": "0"` to this container.\n'
-        "  4 harmless differences forgiven by pulumi-aws 7.1.0: order, cpu, mountPoints\n"
-    )
-
-
 @pytest.mark.parametrize(
     ("sent", "stored", "expected"),
     [

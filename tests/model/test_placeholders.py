@@ -31,7 +31,7 @@ def with_placeholders(value, rng):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_placeholder_never_adds_a_finding(seed):
-    rng = random.Random(seed)
+    rng, compared = random.Random(seed), 0
     clean = [resource for resource in ACCEPTED if resource.file.holds == "everything"] * 5
     for resource in clean + [task(*shaped(rng, noise=0)) for _ in range(100)]:
         inputs = {**resource.inputs, "containerDefinitions": json.loads(resource.inputs["containerDefinitions"])}
@@ -40,6 +40,8 @@ def test_a_placeholder_never_adds_a_finding(seed):
         before, after = ({policy for policy, _ in found(each)} for each in (resource, changed))
         # A fault that `container-schema` reports hides others, and a placeholder may hide that fault.
         assert after <= before or "container-schema" in before
+        compared += P in str(changed.inputs) and "container-schema" not in before
+    assert compared > 50
 
 
 @pytest.mark.parametrize(

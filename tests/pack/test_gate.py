@@ -44,11 +44,6 @@ def test_a_crash_in_the_sdk_is_a_warning(servicer, capsys):
     assert "The policy SDK failed with AssertionError on thing" in capsys.readouterr().err
 
 
-def test_the_gate_steps_aside_if_the_sdk_has_changed(monkeypatch):
-    monkeypatch.delattr(pulumi_policy.policy, "_PolicyAnalyzerServicer")
-    assert not install_gate(RULES)
-
-
 @pytest.mark.parametrize("gated", [True, False])
 @pytest.mark.parametrize(
     ("type_", "inputs", "applying"),

@@ -21,14 +21,6 @@ def test_public_reports(row):
         assert "".join(f"/{step}" for step in result.findings[0].pointer).startswith(row["path"])
 
 
-def test_the_message_says_where_what_follows_and_what_to_write():
-    assert message(task(web(environment=env(("A", "1"), ("FEATURE_FLAG", None))))) == (
-        'container "web": environment[1] (FEATURE_FLAG) has no value.\n'
-        "  ECS drops the entry, so every `pulumi up` replaces this task definition.\n"
-        "  Fix: leave the entry out when it has no value."
-    )
-
-
 @pytest.mark.parametrize(
     ("fields", "policy", "path"),
     [

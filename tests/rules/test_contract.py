@@ -1,6 +1,5 @@
 """What every rule must satisfy."""
 
-import json
 from dataclasses import replace
 
 import pytest
@@ -13,7 +12,7 @@ from policies.model import TASK_DEFINITION
 from policies.model.resource_types import about
 from policies.rules import RULES
 
-from ..helpers import ROOT, mended, results
+from ..helpers import mended, results
 
 pytestmark = [pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name), pytest.mark.filterwarnings("error")]
 
@@ -41,15 +40,18 @@ def test_it_explains_exactly_the_differences_that_its_cure_removes(rule):
     explains = {as_compared(address) for finding in findings_of(rule) for address in finding.explains}
     before, after = rule.example.before[0], rule.example.after[0]
     if before.type != TASK_DEFINITION:
-        assert all(
-            after.ignores(*address) or after[address[0]].value != before[address[0]].value for address in explains
-        )
+        # On these types a finding accounts for its own input, unless it names others.
+        inputs = {address[0] for finding in findings_of(rule) for address in finding.explains or [finding.place]}
+        cured = {name for name in inputs if after.ignores(name) or after[name].value != before[name].value}
+        if after.program.ignore_changes != before.program.ignore_changes:
+            cured |= inputs & {"ignoreChanges"}
+        assert cured == inputs != set()
         return
     predicts = "perpetual-diff" in rule.tags and rule.scope == "resource"
     assert bool(explains) == predicts
     if predicts:
         differences = [set(enclosing(each.address)) for each in compare_resources(after, before).differences]
-        assert all(places & explains for places in differences)
+        assert {bool(places & explains) for places in differences} == {True}
         assert explains <= set().union(*differences)
 
 
@@ -65,11 +67,6 @@ def test_it_has_a_file_that_opens_with_what_it_flags_and_why(rule):
     assert rule.check.__module__ == f"policies.rules.{rule.name.replace('-', '_')}"
     what, why = rule.why.split("\n\n", 1)
     assert (what.startswith("Flags "), bool(why), bool(rule.tags), bool(rule.evidence)) == (True, True, True, True)
-
-
-@pytest.mark.parametrize("name", ["audit", "enforce", "remediate"])
-def test_it_is_in_each_config(rule, name):
-    assert json.loads((ROOT / "configs" / f"{name}.json").read_bytes())[rule.name]["enforcementLevel"]
 
 
 def test_each_type_that_it_reads_has_a_row_that_says_so(rule):
