@@ -12,9 +12,10 @@ INTRODUCTION = """\
 
 <!-- Generated from policies/rules by `make generate`. Edit the rules, not this file. -->
 
-Each policy reports once for each resource, and lists at most 20 findings. Messages hold names and paths, never
-values. A policy that predicts a diff is silent while `ignoreChanges` covers the input that it reads. A finding that
-says "inferred" is advisory at every level. Every policy takes the options [`exempt`](organization.md#exemptions) and
+Each policy reports once for each resource, and lists at most 20 findings. Messages hold names, paths and numbers
+such as a port, but no text values. A policy that predicts a diff is silent while `ignoreChanges` covers the input that
+it reads. A finding that says "inferred" is advisory at every level.
+Every policy takes the options [`exempt`](organization.md#exemptions) and
 [`blockDuringUpdate`](organization.md#blockduringupdate). Examples show `containerDefinitions` decoded.
 `ecs-diff-guard policy NAME` prints one of these pages."""
 

@@ -11,8 +11,8 @@ _README = """\
 # ecs-diff-guard
 
 Names what makes Pulumi replace an ECS task definition, or redeploy its service, on every run, and the fix. Messages
-hold names and paths, never values. Every policy takes the options `exempt` and `blockDuringUpdate`. For a policy's
-evidence and an example, run `ecs-diff-guard policy NAME`.
+hold names, paths and numbers, but no text values. Every policy takes the options `exempt` and `blockDuringUpdate`. For
+a policy's evidence and an example, run `ecs-diff-guard policy NAME`.
 
 """
 _NO_GATE = (

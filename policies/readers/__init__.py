@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from . import definitions, export, pasted, preview
+from . import definitions, export, other_formats, pasted, preview
 from .document import Assumptions, Document, InputError, NoEcsError, OtherFormatError, Source, Step, parse_source
 from .files import NotTextError, decode, name_of, read_bytes
-from .other_formats import other_format
 from .signs import text_shows_ecs
 
 __all__ = ["Assumptions", "Document", "InputError", "NoEcsError", "OtherFormatError", "Step", "read"]
 
-_KINDS = (export, preview, pasted, definitions)  # the first that recognises a file reads it
+# The first that recognises a file reads it. The last two recognise the most, so a new kind goes before them.
+_KINDS = (export, preview, pasted, other_formats, definitions)
 
 
 def read(file: str, assumptions: Assumptions, *, named_by_user: bool = True) -> Document:
@@ -31,8 +31,6 @@ def read(file: str, assumptions: Assumptions, *, named_by_user: bool = True) -> 
 
 
 def _read_source(source: Source, assumptions: Assumptions) -> Document:
-    if problem := other_format(source) if not pasted.recognises(source) else None:
-        raise OtherFormatError(source.name, problem)
     for kind in _KINDS:
         if kind.recognises(source):
             document: Document = kind.read(source, assumptions)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..jsontext.placeholders import CONTROL_FLOW, STAND_IN
 from ..jsontext.syntax import Lines, is_json
-from .document import Source
+from .document import Assumptions, Document, OtherFormatError, Source
 
 _PREVIEW = "Run `pulumi preview --json | ecs-diff-guard explain -`"
 _DESCRIBE = "run `aws ecs describe-task-definition --task-definition FAMILY | ecs-diff-guard check -`"
@@ -26,7 +26,15 @@ _YAML_START = re.compile(r"(?:[ \t]*(?:#.*|---.*)?\r?\n){0,100}[ \t]*(?:- +)?[\w
 _ADVISED_BY_SYNTAX = ("//", "/*", "#", "```")
 
 
-def other_format(source: Source) -> str | None:
+def recognises(source: Source) -> bool:
+    return _problem(source) is not None
+
+
+def read(source: Source, _: Assumptions) -> Document:
+    raise OtherFormatError(source.name, _problem(source) or "")
+
+
+def _problem(source: Source) -> str | None:
     """Completes a sentence whose subject is the file."""
     if not source.error:
         return _TEMPLATE if source.value == STAND_IN else _other_json(source.value)

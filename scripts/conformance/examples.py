@@ -1,4 +1,4 @@
-"""Runs each rule's documented examples on the real provider."""
+"""Runs on the real provider the documented examples of each rule that predicts a diff."""
 
 import json
 import re
@@ -17,11 +17,8 @@ from standin.ecs_api import EcsApi
 
 from .provider import changed_on_second_plan, literal
 
-# These report mistakes other than a diff, so their examples prove nothing here. Every other rule is run.
-PREDICT_NO_DIFF = {
-    *("container-schema", "definition-known", "unknown-fields", "registration-errors", "unresolved-output"),
-    *("ignore-changes", "ignored-edits"),
-}
+# The other rules report mistakes that are no diff, so their examples would prove nothing here.
+_TAGS_OF_A_DIFF = {"perpetual-diff", "drift", "clock"}
 # What the other party does to a service between the two runs.
 _OUTSIDE_CHANGES: dict[str, Values] = {
     "service-autoscaling": {"desiredCount": 7},
@@ -54,7 +51,7 @@ class Outcome:
 
 
 def rules_that_predict_a_diff() -> list[Rule]:
-    return [rule for rule in RULES if rule.name not in PREDICT_NO_DIFF]
+    return [rule for rule in RULES if not _TAGS_OF_A_DIFF.isdisjoint(rule.tags)]
 
 
 def run_examples(build: str, rules: list[Rule]) -> Iterator[Outcome]:
