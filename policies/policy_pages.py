@@ -8,6 +8,7 @@ from datetime import datetime, timezone
 from typing import Any
 
 from .model import Opaque, Resource, Rule
+from .model.resource import types_in
 from .rules import RULES
 from .runner.config import Setting
 from .runner.result import describe_all
@@ -62,6 +63,8 @@ def _show(resource: Resource) -> Iterator[str]:
         yield f"// in a run at {datetime.fromtimestamp(resource.program.run_at, timezone.utc):%Y-%m-%dT%H:%M:%SZ}"
     if resource.program.ignore_changes:
         yield f"// ignoreChanges: {json.dumps(resource.program.ignore_changes)}"
+    for name, urns in resource.program.dependencies.items():
+        yield f"// {name} comes from: {', '.join(types_in(urn)[-1] for urn in urns)}"
     yield _decoded(resource.inputs)
     if resource.outputs:
         yield "// stored by ECS:\n" + _decoded(resource.outputs)
@@ -86,7 +89,7 @@ def _section(rule: Rule) -> Iterator[str]:
         yield _paragraph(f"**Option `{name}`** (default `{json.dumps(schema['default'])}`). {schema['description']}")
     yield "Before:"
     yield _code(rule.example.before)
-    results = run_rules(rule.example.before, [Setting(rule, rule.level, {})], lambda _: None)
+    results = run_rules(rule.example.before, [Setting(rule, "advisory", {})], lambda _: None)
     yield "```text\n" + "\n".join(describe_all(result.findings) for result in results) + "\n```"
     yield "After:"
     yield _code(rule.example.after)

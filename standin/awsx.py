@@ -1,8 +1,8 @@
 """A stand-in for the pulumi-resource-awsx plugin: a real component provider, with the shape of awsx's ECS components.
 
 As in awsx, a component registers with no inputs and passes only `parent` to its children, the default family is a hash
-of the text, a container logs to the component's own group, and ports are filled in. It makes an execution role, but no
-task role, policies or network.
+of the text, a container logs to the component's own group, and ports and load balancers are filled in. It makes an
+execution role, but no task role, policies or network.
 """
 
 import hashlib
@@ -45,11 +45,26 @@ def container(name: str, given: dict[str, Any], log_group: Any) -> dict[str, Any
     return filled
 
 
+def containers_of(args: dict[str, Any]) -> dict[str, Any]:
+    return args.get("containers") or {args["container"].get("name", "container"): args["container"]}
+
+
+def load_balancers(args: dict[str, Any]) -> Any:
+    """One entry for each target group, with that group's port. The whole list is unknown until the groups exist."""
+    entries = [
+        {"containerName": name, "containerPort": group.port, "targetGroupArn": group.arn}
+        for name, given in containers_of(args).items()
+        for mapping in given.get("portMappings", ())
+        if (group := mapping.get("targetGroup"))
+    ]
+    return pulumi.Output.from_input(entries).apply(list) if entries else None
+
+
 def task_definition(name: str, args: dict[str, Any], component: pulumi.Resource) -> Any:
     log_group = child("aws:cloudwatch/logGroup:LogGroup", name, {"name": None}, component)
     role = child("aws:iam/role:Role", f"{name}-execution", {}, component)
 
-    by_name = args.get("containers") or {args["container"].get("name", "container"): args["container"]}
+    by_name = containers_of(args)
     containers = [container(key, by_name[key], log_group) for key in sorted(by_name)]
     text = pulumi.Output.from_input(containers).apply(stringify)
     hashed = text.apply(lambda known: f"{name}-{hashlib.sha1(known.encode()).hexdigest()[:8]}")
@@ -76,6 +91,7 @@ class Provider(pulumi.provider.Provider):
         else:
             inner_type = resource_type.replace("Service", "TaskDefinition")
             inner = pulumi.ComponentResource(inner_type, name, {}, pulumi.ResourceOptions(parent=component))
+            args.setdefault("loadBalancers", load_balancers(args["taskDefinitionArgs"]))
             task = task_definition(name, args.pop("taskDefinitionArgs"), inner)
             if not (
                 args.pop("useClusterDefaultCapacityProviderStrategy", False) or "capacityProviderStrategies" in args

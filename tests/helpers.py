@@ -13,6 +13,7 @@ from policies.runner.run import remediate, run_rules
 
 ROOT = Path(__file__).resolve().parents[1]
 INPUTS = ROOT / "tests" / "data" / "inputs"
+EMPTY_VALUES = {"env-value-empty": "advisory"}  # switches that policy on
 
 # Each measured build of terraform-provider-aws, and a pulumi-aws version that behaves like it (inferred).
 BUILDS = {
@@ -98,3 +99,8 @@ def thawed(value):
 
 def child(mock, *parents):
     return replace(mock, urn=mock.urn.replace(mock.type, "$".join([*parents, mock.type])))
+
+
+def switched_on(rule):
+    """The config in which even a rule that is off by default runs."""
+    return {rule.name: "advisory" if rule.level == "disabled" else rule.level}

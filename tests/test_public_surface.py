@@ -21,6 +21,7 @@ read-back service-revision service-external-deploys service-autoscaling ignore-c
 unresolved-output empty-inputs changing-values service-capacity-strategy blue-green-listener capacity-provider-group
 cloud-map-health-check ignored-edits"""
 POLICIES = dict.fromkeys(MANDATORY.split(), "mandatory") | dict.fromkeys(ADVISORY.split(), "advisory")
+POLICIES |= {"service-errors": "advisory", "env-value-empty": "disabled"}  # the second keeps its name and its switch
 
 # A call, as the docs give it. Further parameters may follow if they have defaults.
 CALLS = {
@@ -47,6 +48,7 @@ FLAGS = {
     "baseline": "--config --expires --exclude --allow-empty --provider-version --network-mode",
     "policy": "NAME",
 }
+FLAGS |= {command: f"{FLAGS[command]} --no-placeholders" for command in ("check", "explain", "diff", "baseline")}
 FINDING_FIELDS = "policy level resource container path message fix"
 EXPLAINED = {
     "resources": "resource checked reason forgiven notes differences pending file source operation",

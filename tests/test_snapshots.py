@@ -10,7 +10,7 @@ import pytest
 from policies import testing
 from policies.rules import RULES
 
-from .helpers import INPUTS, ROOT, env, message, task, web
+from .helpers import INPUTS, ROOT, env, message, switched_on, task, web
 from .pulumi_files import export, preview, state, step, values
 from .rules.test_registration_errors import REFUSED
 
@@ -67,8 +67,9 @@ RUNS = {
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 def test_rule(rule, snapshot):
-    findings = json.dumps([vars(finding) for finding in testing.check(*rule.example.before)], indent=2)
-    assert f"{rule.description}\n{message(*rule.example.before)}\n\n{findings}\n" == snapshot
+    before, config = rule.example.before, switched_on(rule)
+    findings = json.dumps([vars(finding) for finding in testing.check(*before, config=config)], indent=2)
+    assert f"{rule.description}\n{message(*before, config=config)}\n\n{findings}\n" == snapshot
 
 
 def test_refusals(snapshot):

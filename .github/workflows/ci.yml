@@ -19,16 +19,16 @@ jobs:
         python: ["3.10", "3.13"]
         pulumi: ["3.125.0", "latest"]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
           node-version: "22"
-      - uses: pulumi/actions@v6 # without a command, it only installs the CLI
+      - uses: pulumi/actions@v7 # without a command, it only installs the CLI
         with:
           pulumi-version: ${{ matrix.pulumi }}
       - run: .ci/run

@@ -18,15 +18,15 @@ jobs:
       GUARD: ${{ github.workspace }}/.ecs-diff-guard
       CONFIG: ${{ github.workspace }}/.ecs-diff-guard/configs/enforce.json # or your own, with its baseline
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      - uses: actions/checkout@v7
         with:
           repository: your-org/ecs-diff-guard # your copy; pin `ref` to a commit
           path: .ecs-diff-guard
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
-      - uses: pulumi/actions@v6 # without a command, it only installs the CLI
+      - uses: pulumi/actions@v7 # without a command, it only installs the CLI
       - name: Install the pack and the command
         run: |
           (cd "$GUARD" && pulumi install)
@@ -45,7 +45,7 @@ jobs:
         run: |
           pulumi preview --stack "$STACK" --json --show-sames > "$RUNNER_TEMP/preview.json"
           ecs-diff-guard explain --format markdown "$RUNNER_TEMP/preview.json" >> "$GITHUB_STEP_SUMMARY" || true
-          ecs-diff-guard explain --format github --fail-on perpetual "$RUNNER_TEMP/preview.json"
+          ecs-diff-guard explain --format github --fail-on perpetual --config "$CONFIG" "$RUNNER_TEMP/preview.json"
 
       - name: Audit what is deployed
         # The secrets pass only through the pipe, and the report holds no values.

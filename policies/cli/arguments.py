@@ -125,3 +125,9 @@ def _add_settings(command: ArgumentParser) -> None:
         choices=NETWORK_MODES,
         help="for a definition file that does not give one",
     )
+    command.add_argument(
+        "--no-placeholders",
+        dest="placeholders",
+        action="store_false",
+        help="read a definition file as it stands: ${...}, <NAME> and the like are text",
+    )

@@ -1,13 +1,13 @@
 """What the commands hand to the formatters. Every verdict has been reached by then."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from ..explain.explanation import Explanation
 from ..explain.rollbacks import Rollback
 from ..jsontext.syntax import Position
-from ..model import Finding, Resource, printable
+from ..model import Finding, NamedAddress, Resource, printable
 from ..readers import InputError
 from ..runner.baseline import Stale
 from ..runner.exemptions import Exemption
@@ -18,11 +18,12 @@ NAME_LIMIT = 400  # for file names and URNs
 
 @dataclass(frozen=True)
 class Gap:
-    """A file that was not checked, or not in full."""
+    """A file that was not checked, or not in full, or one resource in it."""
 
     file: str
     reason: str
     failed: bool = False  # a preview that failed
+    resource: str | None = None  # its URN
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class TaskStatus:
     task: Resource
     file: str
     not_checked: str | None  # the reason
+    placeholders: Mapping[NamedAddress, str]  # the form of each, by its place
 
 
 @dataclass

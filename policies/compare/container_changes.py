@@ -90,8 +90,14 @@ class _Provider:
                 self._compare_values(before, after, (*address, index))
 
     def _compare_objects(self, old: Mapping[str, Any], new: Mapping[str, Any], address: NamedAddress) -> None:
+        # A key with a placeholder may be any field that only the other side has.
+        old_is_open, new_is_open = (Pending in map(type, side) for side in (old, new))
         for name, before, after in pairs(dict(old), dict(new)):
             if before == after:
+                continue
+            if type(name) is Pending or (old_is_open and before is None) or (new_is_open and after is None):
+                if address not in self.result.pending[-1:]:
+                    self.result.pending.append(address)
                 continue
             here = (*address, name)
             if self._is_as_if_absent(before, old, here) and self._is_as_if_absent(after, new, here):
@@ -133,7 +139,8 @@ def _may_be_equal(old: Any, new: Any) -> bool:
         return PLACEHOLDER in old or PLACEHOLDER in new
     if isinstance(old, LISTS) and isinstance(new, LISTS):
         return len(old) == len(new) and all(a == b or _may_be_equal(a, b) for a, b in zip(old, new, strict=True))
-    return isinstance(old, Pending) or isinstance(new, Pending)
+    pending, other = (old, new) if isinstance(old, Pending) else (new, old)
+    return isinstance(pending, Pending) and pending.may_become(other)
 
 
 def _told_apart(entries: dict[Any, Any], others: dict[Any, Any]) -> dict[Any, Any]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ..jsontext.placeholders import Pending
 from ..model import Opaque, Resource
 from ..model.opaque import is_readable
 from .container_changes import compare_containers
@@ -29,9 +30,15 @@ def why_unreadable(task: Resource) -> str | None:
         return "is missing, or is not a string"
     if task.decoded.unreadable:
         return task.decoded.unreadable.problem
+    if has_only_placeholders(task):
+        return "holds nothing but placeholders. Fill them in first"
     if any(violation.keyword == "type" for violation in task.decoded.violations):
         return "has a value of the wrong type, so the provider cannot read it"
     return None
+
+
+def has_only_placeholders(task: Resource) -> bool:
+    return bool(task.decoded.sent) and all(isinstance(container, Pending) for container in task.decoded.sent)
 
 
 def compare_resources(old: Resource, new: Resource) -> Comparison:

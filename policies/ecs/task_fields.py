@@ -1,4 +1,4 @@
-"""A task's `cpu`, `memory` and revision, in the spellings that ECS accepts."""
+"""A task's `cpu`, `memory`, revision and port ranges, in the spellings that ECS accepts."""
 
 import re
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 UNITS = {"cpu": "vCPU", "memory": "GB"}
 _SIZE = re.compile(r"\s*(\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})\s*([a-z]*)\s*", re.IGNORECASE | re.ASCII)
+_PORT_RANGE = re.compile(r"(\d{1,5})-(\d{1,5})", re.ASCII)
 _REFERENCE = re.compile(r"([^:]+):(\d{1,10})", re.ASCII)
 
 
@@ -36,3 +37,8 @@ class Revision(NamedTuple):
 def read_revision(reference: object) -> Revision | None:
     match = _REFERENCE.fullmatch(reference.rpartition("/")[2]) if isinstance(reference, str) else None
     return Revision(match[1], int(match[2])) if match else None
+
+
+def read_port_range(text: str | None) -> tuple[int, int] | None:
+    match = _PORT_RANGE.fullmatch(text or "")
+    return (int(match[1]), int(match[2])) if match else None

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from ..compare.inputs import TASK_INPUTS
-from ..compare.resources import why_unreadable
-from ..model import Opaque, Resource, listed
-from ..model.opaque import is_hidden
+from ..compare.resources import has_only_placeholders, why_unreadable
+from ..jsontext.placeholders import Pending
+from ..model import NamedAddress, Opaque, Resource, listed
+from ..model.opaque import is_hidden, leaves
 
 
 def why_not_checked(command: str, *sides: Resource) -> str | None:
@@ -24,6 +25,8 @@ def why_text_not_checked(task: Resource, command: str) -> str | None:
         reason += f". {_show_secrets(command)}"
     elif text.unknown and task.urn.startswith("urn:"):
         reason += ". To see inside it, use `previewable` or `orPlaceholder` in the program"
+    elif task.inputs.get("containerDefinitions") is Opaque.UNKNOWN:  # pasted from a preview
+        reason += f". To explain what is deployed, run `pulumi preview --json | ecs-diff-guard {command} -`"
     elif text.unknown:
         reason = "is one placeholder as a whole. Fill the template in first"
     return f"containerDefinitions {reason}"
@@ -42,11 +45,20 @@ def why_inputs_not_checked(command: str, *sides: Resource) -> str | None:
 
 def why_policies_cannot_tell(task: Resource) -> str | None:
     """For `check`, where text that the provider cannot read is a finding, and no gap."""
-    if isinstance(task["containerDefinitions"].value, Opaque):
+    if isinstance(task["containerDefinitions"].value, Opaque) or has_only_placeholders(task):
         return why_text_not_checked(task, "check")
     if task.output("containerDefinitions").value is Opaque.HIDDEN:
         return f"what ECS stored for containerDefinitions is secret, and hidden. {_show_secrets('check')}"
     return why_inputs_not_checked("check", task, replace(task, inputs=task.outputs))
+
+
+def placeholders_in(task: Resource) -> dict[NamedAddress, str]:
+    """The form of each, by its place."""
+    places = {task.at(address).named_address: pending.form for address, pending in task.decoded.pending.items()}
+    for name, value in task.inputs.items() if task.placeholders else ():
+        if pending := next((leaf for leaf in leaves(value) if isinstance(leaf, Pending)), None):
+            places[name,] = pending.form
+    return places
 
 
 def _show_secrets(command: str) -> str:

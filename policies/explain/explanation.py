@@ -6,6 +6,7 @@ from typing import Literal
 
 from ..compare.difference import Difference
 from ..model import Finding, NamedAddress, Resource
+from ..runner.exemptions import Exemption
 
 Origin = Literal["perpetual", "edit", "drift", "follows"]
 
@@ -24,9 +25,10 @@ class Basis(Enum):
 
 
 class Quirk(Enum):
-    """What makes a difference less than it seems."""
+    """What else is known of a difference, and changes its fix."""
 
     RESPELT = auto()  # between a name and an ARN
+    CALENDAR = auto()  # it may be the date of the run
     HASH_OF_CHANGES = auto()  # awsx's family, which follows the other differences
     HASH_OF_SPELLING = auto()  # awsx's family, which changed with a difference that the provider forgives
 
@@ -49,6 +51,7 @@ class Cause:
     finding: Finding | None = None  # by which that policy predicts it
     leaders: tuple[str, ...] = ()  # the URNs that it follows
     quirk: Quirk | None = None
+    exemption: Exemption | None = None  # under which the pack lets it pass
 
     @property
     def origin(self) -> Origin | None:
@@ -63,12 +66,16 @@ class Explanation:
     causes: list[Cause] = field(default_factory=list)
     forgiven: list[Difference] = field(default_factory=list)  # without their values, which would fill the memory
     notes: list[str] = field(default_factory=list)
-    pending: list[NamedAddress] = field(default_factory=list)  # placeholders, which may or may not be changes
+    pending: dict[NamedAddress, str] = field(default_factory=dict)  # what may be a change, and its placeholder's form
     of_deployed: bool = False  # the new text cannot be read, so this is about the text that was last sent
     text_compared: bool = False  # whether containers were compared, whatever else could not be
     operation: str | None = None  # what a preview does to it
     forced: bool = False  # an option replaces it, whatever differs
     file: str = ""
+
+    @property
+    def counted_causes(self) -> list[Cause]:
+        return [cause for cause in self.causes if not cause.exemption]
 
     @property
     def only_follows(self) -> bool:

@@ -1,11 +1,14 @@
 """Tells where each difference of a task definition comes from."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
+from ..compare.difference import Difference
 from ..compare.resources import as_stored, compare_resources
+from ..jsontext.placeholders import PLACEHOLDER
 from ..model import NamedAddress, Resource
-from ..rulekit.clock import differ_only_in_time
+from ..rulekit.clock import is_calendar, is_clock
 from ..rules import changing_values
 from .explanation import Basis, Cause, Explanation, Quirk
 
@@ -16,22 +19,34 @@ def find_origins(explanation: Explanation, last_run: Resource) -> None:
     """An edit differs from what the last run sent. Drift appeared only with the refresh. The rest is perpetual."""
     sent_before = replace(last_run, provider_version=explanation.new.provider_version)
     edits = compare_resources(sent_before, explanation.new).differences
-    clocks = {edit.address for edit in edits if differ_only_in_time(edit.old, edit.new)}
-    edited = {edit.address for edit in edits}
+    edited = {edit.address: edit for edit in edits}
     above_edits = {prefix for address in edited for prefix in _prefixes(address)}
     unrefreshed = {each.address for each in compare_resources(as_stored(last_run), explanation.new).differences}
 
     def with_origin(cause: Cause) -> Cause:
         address = cause.difference.address
-        if address in clocks:
-            return replace(cause, basis=Basis.CLOCK, policy=changing_values.RULE.name, finding=None)
-        if address in above_edits or not edited.isdisjoint(_prefixes(address)):
+        if edit := edited.get(address):
+            return as_edit_or_clock(cause, edit.old, edit.new, last_run, explanation.new)
+        if address in above_edits or not edited.keys().isdisjoint(_prefixes(address)):
             return replace(cause, basis=Basis.EDIT)
         return cause if address in unrefreshed else replace(cause, basis=Basis.REFRESH)
 
     explanation.causes = list(map(with_origin, explanation.causes))
     if last_run["trackLatest"].value is True:
         doubt_tracked_revision(explanation)
+
+
+def as_edit_or_clock(cause: Cause, sent_before: object, sent: object, last_run: Resource, new: Resource) -> Cause:
+    runs = last_run.program.run_at, new.program.run_at
+    if is_clock(sent_before, sent, *runs):
+        return replace(cause, basis=Basis.CLOCK, policy=changing_values.RULE.name, finding=None)
+    return replace(cause, basis=Basis.EDIT, quirk=Quirk.CALENDAR if is_calendar(sent_before, sent, *runs) else None)
+
+
+def clocks_in(task: Resource) -> Iterator[Cause]:
+    """For an export, which shows no change: the places that hold the time at which the task was deployed."""
+    for node in () if task.ignores("containerDefinitions") else changing_values.clocks(task):
+        yield Cause(Difference(node.named_address, node.value, node.value), Basis.CLOCK, changing_values.RULE.name)
 
 
 def doubt_tracked_revision(explanation: Explanation) -> None:
@@ -56,12 +71,12 @@ def recognise_hashed_family(explanation: Explanation, last_run: Resource) -> Non
     index = explanation.causes.index(family)
     if edits:
         family = replace(family, quirk=Quirk.HASH_OF_CHANGES)
-        if all(differ_only_in_time(edit.old, edit.new) for edit in edits):
+        if all(is_clock(edit.old, edit.new, last_run.program.run_at, new.program.run_at) for edit in edits):
             family = replace(family, basis=Basis.CLOCK)
         explanation.causes[index] = family
     elif explanation.pending:
         del explanation.causes[index]
-        explanation.pending.append(("family",))
+        explanation.pending["family",] = PLACEHOLDER
     else:
         explanation.causes[index] = replace(family, quirk=Quirk.HASH_OF_SPELLING)
 

@@ -11,9 +11,9 @@ from ..model import Opaque, Resource
 from ..model.node import child_of
 from ..model.opaque import is_hidden, is_readable, without_defaults
 from ..readers import Step
-from ..rulekit.clock import differ_only_in_time
 from ..rulekit.links import last_part
 from .explanation import Basis, Cause, Explanation, Quirk
+from .origins import as_edit_or_clock
 from .predictions import Predictions, with_policy
 from .tasks import FORCED
 
@@ -25,7 +25,7 @@ def explain_related(step: Step, changing: frozenset[str], known: Predictions) ->
     causes = []
     for address in step.changed:
         cause = _cause(address, step.new, old, last_run, changing)
-        causes.append(cause if cause.origin == "follows" else with_policy(cause, known))
+        causes.append(cause if cause.basis in (Basis.FOLLOWS, Basis.CLOCK) else with_policy(cause, known))
     explanation = Explanation(old, step.new, None, causes, operation=step.operation, forced=bool(step.forced_by))
     if step.forced_by:
         explanation.notes.append(FORCED[step.forced_by])
@@ -49,11 +49,9 @@ def _cause(address: Address, new: Resource, old: Resource, last_run: Resource, c
         return Cause(difference, Basis.HIDDEN)
     if sent == sent_before:
         return Cause(difference, Basis.STORED)
-    if differ_only_in_time(sent_before, sent):
-        return Cause(difference, Basis.CLOCK)
     if address[0] in _NAME_OR_ARN and isinstance(sent, str) and last_part(sent) == last_part(str(sent_before)):
         return Cause(difference, Basis.EDIT, quirk=Quirk.RESPELT)
-    return Cause(difference, Basis.EDIT)
+    return as_edit_or_clock(Cause(difference, Basis.EDIT), sent_before, sent, last_run, new)
 
 
 def _at(values: Any, address: Address) -> Any:

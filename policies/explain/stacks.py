@@ -10,7 +10,7 @@ from ..rulekit.links import tasks_of
 from ..runner.config import Setting
 from ..runner.isolation import Warn
 from .explanation import Explanation
-from .predictions import predictions_for_others
+from .predictions import apply_exemptions, predictions_for_others
 from .related import as_drift, explain_related
 from .rollbacks import Rollback, find_rollbacks
 from .tasks import explain_deployed, explain_files, explain_step
@@ -32,6 +32,7 @@ def explain_stack(document: Document, settings: Sequence[Setting], warn: Warn) -
     explained = _explain(document, settings, warn)
     for explanation in (*explained.tasks, *explained.related):
         explanation.file = document.name
+    apply_exemptions([*explained.tasks, *explained.related], settings)
     return explained
 
 
@@ -77,7 +78,7 @@ def _note_edits_that_reach_no_service(tasks: list[Explanation], document: Docume
         for service in users:
             if service.ignores("taskDefinition"):
                 is_code_deploy = service["deploymentController"]["type"].text == "CODE_DEPLOY"
-                outcome = "runs only when CodeDeploy deploys it" if is_code_deploy else "will not be deployed"
+                outcome = "runs only when CodeDeploy deploys it" if is_code_deploy else "will not be deployed by Pulumi"
                 task.notes.append(
                     f'The service "{printable(service.name)}" ignores `taskDefinition`, so the new revision {outcome}'
                 )

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..compare.difference import Difference
+from ..compare.difference import Difference, enclosing
 from ..compare.inputs import TASK_INPUTS
 from ..compare.resources import as_stored, compare_resources, why_unreadable
-from ..model import Opaque, Resource, listed
+from ..jsontext.placeholders import PLACEHOLDER
+from ..model import NamedAddress, Opaque, Resource, listed
 from ..model.opaque import is_readable
 from ..readers import Step
 from ..runner.config import Setting
 from ..runner.isolation import Warn
 from ..runner.run import remediate
-from .coverage import why_not_checked, why_text_not_checked
+from .coverage import placeholders_in, why_not_checked, why_text_not_checked
 from .explanation import Basis, Cause, Explanation
-from .origins import doubt_tracked_revision, find_origins, recognise_hashed_family
+from .origins import clocks_in, doubt_tracked_revision, find_origins, recognise_hashed_family
 from .predictions import predictions_for_task, with_policy
 
 _NOT_REPLACED = {"create": "will be created", "delete": "will be deleted"}
@@ -39,6 +40,7 @@ def explain_files(old: Resource, new: Resource, warn: Warn) -> Explanation:
 
 def explain_deployed(task: Resource, settings: Sequence[Setting], warn: Warn) -> Explanation:
     explanation = _explain_pair(as_stored(task), remediate(task, settings, warn), Basis.STORED, warn)
+    explanation.causes += clocks_in(task)
     if task["trackLatest"].value is True:
         doubt_tracked_revision(explanation)
     if task.ignores("containerDefinitions"):
@@ -49,9 +51,10 @@ def explain_deployed(task: Resource, settings: Sequence[Setting], warn: Warn) ->
 def explain_step(step: Step, warn: Warn) -> Explanation:
     if step.operation != "replace" or not step.old or not step.before_refresh:
         fate = f"It {_NOT_REPLACED.get(step.operation, 'is not replaced')}"
-        return Explanation(
-            step.new, step.new, why_text_not_checked(step.new, "explain"), notes=[fate], operation=step.operation
-        )
+        # Of any other, Pulumi's own verdict is the answer, even if the text is secret.
+        needs_text = step.operation == "create" or not isinstance(step.new["containerDefinitions"].value, Opaque)
+        not_checked = why_text_not_checked(step.new, "explain") if needs_text else None
+        return Explanation(step.new, step.new, not_checked, notes=[fate], operation=step.operation)
     explanation = _explain_replacement(as_stored(step.old), step.new, step.before_refresh, warn)
     find_origins(explanation, step.before_refresh)
     _add_unreadable_inputs(explanation, step)
@@ -87,9 +90,20 @@ def _explain_pair(old: Resource, new: Resource, basis: Basis, warn: Warn) -> Exp
         not_checked=why_not_checked("explain", new, old),
         causes=[with_policy(Cause(difference, basis), known) for difference in comparison.differences],
         forgiven=[Difference(each.address, None, None, each.reordered) for each in comparison.forgiven],
-        pending=comparison.pending,
+        pending=_with_forms(comparison.pending, old, new),
         text_compared=not (why_unreadable(old) or why_unreadable(new)),
     )
+
+
+def _with_forms(pending: list[NamedAddress], *sides: Resource) -> dict[NamedAddress, str]:
+    """Each place, with the form of a placeholder at or below it."""
+    forms = {
+        above: form
+        for task in (sides if pending else ())
+        for address, form in placeholders_in(task).items()
+        for above in (*enclosing(address), ())
+    }
+    return {address: forms.get(enclosing(address)[0], forms.get((), PLACEHOLDER)) for address in pending}
 
 
 def _add_unreadable_inputs(explanation: Explanation, step: Step) -> None:

@@ -2,37 +2,82 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 # What the helpers for programs put in place of an unknown string, in a preview only.
 PLACEHOLDER = "(known after up)"
-
-Placeholders = re.Pattern[str]
-IN_PREVIEWS: Placeholders = re.compile(re.escape(PLACEHOLDER))
 STAND_IN = "\ufffc"  # the one character of a string that stands where a placeholder had no quotes
-# CodePipeline's and the guides' <NAME>, and the shell's $NAME and $(name).
-_SIMPLE = r"<[A-Za-z_][\w .:/-]{0,80}>|\$[A-Z_][A-Z0-9_]+|\$\([\w.-]{1,80}\)"
-IN_TEMPLATES: Placeholders = re.compile(
-    rf"\$\{{[^}}]{{0,500}}\}}|\{{\{{[^}}]{{0,500}}\}}\}}|{_SIMPLE}|{re.escape(PLACEHOLDER)}|{STAND_IN}"
+
+
+@dataclass(frozen=True, eq=False)
+class Placeholders:
+    """What counts as one. That depends on the place, since people write e-mail addresses and shell there too."""
+
+    usual: re.Pattern[str]
+    in_free_text: re.Pattern[str]
+    in_commands: re.Pattern[str]
+
+
+def _any_of(*forms: str) -> re.Pattern[str]:
+    return re.compile("|".join(forms))
+
+
+_IN_BRACES = r"\$\{[^}]{0,500}\}|\{\{[^}]{0,500}\}\}"
+_IN_BRACKETS = r"<[A-Za-z_][\w .:/-]{0,80}>"  # CodePipeline's and the guides'
+_IN_CAPITALS = r"<[A-Z_][A-Z0-9_ .:/-]{0,80}>"
+_AS_IN_A_SHELL = r"\$[A-Z_][A-Z0-9_]+|\$\([\w.-]{1,80}\)"
+_KNOWN_AFTER_UP = re.escape(PLACEHOLDER)
+_ALWAYS = (_IN_BRACES, _KNOWN_AFTER_UP, STAND_IN)
+
+IN_PREVIEWS = Placeholders(*[_any_of(_KNOWN_AFTER_UP)] * 3)
+IN_TEMPLATES = Placeholders(
+    usual=_any_of(*_ALWAYS, _IN_BRACKETS, _AS_IN_A_SHELL),
+    in_free_text=_any_of(*_ALWAYS, _IN_CAPITALS, _AS_IN_A_SHELL),
+    in_commands=_any_of(*_ALWAYS, _IN_CAPITALS),
 )
+
 # Loops and conditions of Terraform, Jinja, Go and Mustache.
 CONTROL_FLOW = re.compile(r"%\{~?\s*(?:if|for)\b|\{%|\{\{[-~]?\s*(?:[#^]\w|(?:if|range|with|end)\b)")
-_TOKEN = re.compile(rf'\\.|"|\$\{{|\{{\{{(?![{{"])|\{{#|{_SIMPLE}', re.DOTALL)
+_TOKEN = re.compile(rf'\\.|"|\$\{{|\{{\{{(?![{{"])|\{{#|{_IN_BRACKETS}|{_AS_IN_A_SHELL}', re.DOTALL)
 _BRACE = re.compile("[{}]")
 _WORD = re.compile(r"[\w.+-]*")
 _UNFIT_FOR_A_STRING = re.compile(r'["\\\x00-\x1f]')
+# By how a placeholder starts.
+_FORMS = {"${": "${...}", "{{": "{{...}}", "<": "<NAME>", "$(": "$(name)", "$": "$NAME", STAND_IN: "${...}"}
 
 
 class Pending(str):
-    """A string that holds a placeholder. It may turn out to be any value, of any type."""
+    """A string that holds a placeholder. Without text beside that, it may turn out to be a value of any type."""
 
-    __slots__ = ()
+    form: str  # of the first placeholder. Its own text is not printed, as it may be part of a password after all
+    around: list[str]  # the text before, between and after the placeholders
+
+    @staticmethod
+    def of(text: str, placeholder: re.Pattern[str]) -> "Pending | None":
+        if not (first := placeholder.search(text)):
+            return None
+        pending = Pending(text)
+        pending.form = next((form for start, form in _FORMS.items() if first[0].startswith(start)), PLACEHOLDER)
+        pending.around = placeholder.split(text)
+        return pending
+
+    def may_become(self, value: object) -> bool:
+        if not isinstance(value, str):
+            return not any(self.around)
+        first, *between, last = self.around
+        position = len(first)
+        for text in between:
+            if (position := value.find(text, position)) < 0:
+                return False
+            position += len(text)
+        return value.startswith(first) and value.endswith(last, position)
 
 
 def mark_pending(value: Any, placeholders: Placeholders) -> Any:
     """A copy of parsed JSON, in which each string that holds a placeholder is `Pending`."""
     if isinstance(value, str):
-        return Pending(value) if placeholders.search(value) else value
+        return Pending.of(value, placeholders.usual) or value
     if isinstance(value, list):
         return [mark_pending(item, placeholders) for item in value]
     if isinstance(value, dict):

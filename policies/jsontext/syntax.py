@@ -13,16 +13,16 @@ _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"?'
 _STRING_OR_BRACKET = re.compile(_STRING + r"|[\[\]{}]", re.DOTALL)
 _STRING_OR_CONSTANT = re.compile(_STRING + r"|-?Infinity|NaN", re.DOTALL)
 
-_ENCODE = "build the text with `json.dumps` or `JSON.stringify`"
+ENCODE = "build the text with `json.dumps` or `JSON.stringify`"
 # What stands where the parser stopped, with its name and its fix.
 _MISTAKES = [
     (re.compile("\ufeff"), "a byte-order mark", "save or read the file as UTF-8 without a byte-order mark"),
     (re.compile("```"), "a Markdown code fence", "remove the lines of backticks"),
     (re.compile(r"//|/\*|#"), "a comment", "remove the comment; JSON has none"),
     (re.compile(r"\$|\{\{|\{%|%\{|<"), "an unquoted template placeholder", "fill the template in first"),
-    (re.compile("['\u201c\u201d\u2018\u2019]"), "a quote other than a plain double quote", _ENCODE),
+    (re.compile("['\u201c\u201d\u2018\u2019]"), "a quote other than a plain double quote", ENCODE),
     (re.compile(r"-?Infinity|NaN"), "NaN or Infinity, which JSON does not have", "write a whole number"),
-    (re.compile(r"True|False|None|undefined"), "a Python or JavaScript word that JSON does not have", _ENCODE),
+    (re.compile(r"True|False|None|undefined"), "a Python or JavaScript word that JSON does not have", ENCODE),
     (
         re.compile(r"Calling (__str__|\[toString\])"),
         "a Pulumi Output that was turned into a string",
@@ -84,6 +84,10 @@ def is_json(text: str) -> bool:
     return True
 
 
+def without_strings(text: str) -> str:
+    return re.sub(_STRING, '""', text, flags=re.DOTALL)
+
+
 def whole_number(digits: str) -> int:
     """Python refuses to convert thousands of digits, and anything past 64 bits is equally too large."""
     return int(digits) if len(digits) <= 20 else 2**64
@@ -127,7 +131,7 @@ def _diagnose(text: str, offset: int, message: str) -> UnreadableError:
         if pattern.match(text, start):
             return found(mistake, fix, start)
     described = (mistake for opening, mistake in _PARSER_MESSAGES.items() if message.startswith(opening))
-    return found(next(described, "something other than a JSON value"), _ENCODE, offset)
+    return found(next(described, "something other than a JSON value"), ENCODE, offset)
 
 
 def _at(text: str, offset: int) -> str:

@@ -31,6 +31,7 @@ class Finding:
     pointer: Pointer = ()  # from the top of the text, or of the inputs
     inferred: bool = False  # no report shows it, so it is advisory at every level
     awaits_values: bool = False  # whether a remediation applies depends on a value that is not known yet
+    variant: str | None = None  # a worse kind of finding, which a baseline of the usual kind does not cover
     doubt: str | None = None  # about the fix. What ECS stored can settle it
 
     @property

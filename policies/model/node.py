@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 from typing import Any
 
 from ..ecs.shapes import Address
@@ -43,6 +44,8 @@ class Node:
         value = self.value
         if type(value) in OBJECTS:
             value = value.get(key)
+            if value is None and type(self._root) is Containers and self._root.open and self.address in self._root.open:
+                value = Opaque.UNKNOWN
         elif value is not None and type(value) is not Opaque:
             value = Opaque.INVALID
         if type(value) not in LISTS:
@@ -97,8 +100,10 @@ class Node:
     def __str__(self) -> str:
         if isinstance(self._root, Containers) and len(self.address) < 2:
             return "the container" if self.address else "containerDefinitions"
-        is_variable = len(self.address) == 3 and self.address[1] in _VARIABLE_LISTS
-        name = self["name"].text if is_variable else None
+        name = None
+        if isinstance(self._root, Containers) and self.address[1] in _VARIABLE_LISTS and len(self.address) > 2:
+            entry = Node(reduce(child_of, self.address[:3], self._root.sent), self.address[:3], self._root)
+            name = entry["name"].text if self.address[3:] in ((), ("value",), ("valueFrom",)) else None
         return f"{self._path} ({printable_name(name)})" if name else self._path
 
     def set(self, value: object, *, safe: bool) -> list[Edit]:

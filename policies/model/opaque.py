@@ -50,12 +50,12 @@ def from_pulumi(value: Any) -> Any:
 
 def is_readable(value: Any) -> bool:
     """Whether there is no `Opaque` or `Pending` at any depth."""
-    return not any(isinstance(leaf, (Opaque, Pending)) for leaf in _leaves(value))
+    return not any(isinstance(leaf, (Opaque, Pending)) for leaf in leaves(value))
 
 
 def is_hidden(value: Any) -> bool:
     """Whether there is a secret that was not decrypted, at any depth."""
-    return type(value) is not str and any(leaf is Opaque.HIDDEN for leaf in _leaves(value))
+    return type(value) is not str and any(leaf is Opaque.HIDDEN for leaf in leaves(value))
 
 
 def without_defaults(value: Any) -> Any:
@@ -65,9 +65,9 @@ def without_defaults(value: Any) -> Any:
     return [without_defaults(item) for item in value] if isinstance(value, list) else value
 
 
-def _leaves(value: Any) -> Iterator[Any]:
+def leaves(value: Any) -> Iterator[Any]:
     if isinstance(value, (dict, list, tuple)):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(item)
+            yield from leaves(item)
     else:
         yield value

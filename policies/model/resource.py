@@ -14,7 +14,7 @@ from ..provider.versions import Version
 from .addresses import parse_path
 from .node import Node, child_of
 from .opaque import Opaque
-from .resource_types import TASK_DEFINITION
+from .resource_types import TASK_DEFINITION, about
 
 
 class SourceLine(NamedTuple):
@@ -98,7 +98,7 @@ class Resource:
         inputs = mark_pending(dict(self.inputs), placeholders)
         text = inputs.get("containerDefinitions")
         # The containers are read around their placeholders, unless one stands outside a string.
-        if isinstance(text, Pending) and (is_json(text) or not is_json(placeholders.sub("0", text))):
+        if isinstance(text, Pending) and (is_json(text) or not is_json(placeholders.usual.sub("0", text))):
             inputs["containerDefinitions"] = self.inputs["containerDefinitions"]
         return replace(self, inputs=inputs, placeholders=placeholders)
 
@@ -117,6 +117,11 @@ class Resource:
     def sources(self, name: str, *types: str) -> set[str]:
         """The URNs of the resources of `types` that the input `name` is built from."""
         return {urn for urn in self.program.dependencies.get(name, ()) if types_in(urn)[-1] in types}
+
+    @property
+    def is_ecs(self) -> bool:
+        row = about(self.type)
+        return row.ecs and (not row.ecs_if or self[row.ecs_if[0]].text in (None, row.ecs_if[1]))
 
     @property
     def parent_types(self) -> list[str]:

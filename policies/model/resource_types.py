@@ -1,8 +1,10 @@
 """Pulumi's tokens for the types of resource that the product knows, and the one table of what it knows of each."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
+STACK = "pulumi:pulumi:Stack"
 TASK_DEFINITION = "aws:ecs/taskDefinition:TaskDefinition"
 SERVICE = "aws:ecs/service:Service"
 SCALING_TARGET = "aws:appautoscaling/target:Target"
@@ -29,6 +31,11 @@ class ResourceType:
     # By `compare/`, which models the provider; by the provider's verdict in a preview; or not at all.
     compared_by: Literal["model", "provider"] | None
     read_by: tuple[Literal["rules", "explain"], ...] = ("rules", "explain")
+    ecs_if: tuple[str, str] | None = None  # an input and its value, for a type that serves others too
+
+    @property
+    def is_unread(self) -> bool:
+        return self.ecs and not self.read_by
 
 
 _ROWS = {
@@ -38,7 +45,7 @@ _ROWS = {
     (CLUSTER_CAPACITY,): ResourceType(ecs=True, compared_by="provider"),
     (CAPACITY_PROVIDER,): ResourceType(ecs=True, compared_by="provider"),
     (CLOUD_MAP_SERVICE,): ResourceType(ecs=True, compared_by="provider"),
-    (SCALING_TARGET,): ResourceType(ecs=True, compared_by="provider"),
+    (SCALING_TARGET,): ResourceType(ecs=True, compared_by="provider", ecs_if=("serviceNamespace", "ecs")),
     (SCALING_GROUP,): ResourceType(ecs=False, compared_by="provider"),
     LISTENERS: ResourceType(ecs=False, compared_by="provider"),
     LISTENER_RULES: ResourceType(ecs=False, compared_by="provider"),
@@ -50,5 +57,13 @@ TYPES = {token: row for tokens, row in _ROWS.items() for token in tokens}
 _ANY_OTHER = ResourceType(ecs=False, compared_by=None, read_by=())
 
 
+# ECS's task definitions and services under other providers, and its newer kinds of workload.
+_UNREAD = re.compile(
+    r"(?:aws:ecs/\w+|aws-native:ecs):(?:TaskDefinition|Service|TaskSet|ExpressGatewayService|Daemon(?:TaskDefinition)?)"
+    r"|[\w-]+:(?:index/ecs(?:TaskDefinition|Service):\w+|tf:aws_ecs_(?:task_definition|service))"
+)
+_NOT_READ = ResourceType(ecs=True, compared_by=None, read_by=())
+
+
 def about(token: str) -> ResourceType:
-    return TYPES.get(token, _ANY_OTHER)
+    return TYPES.get(token) or (_NOT_READ if _UNREAD.fullmatch(token) else _ANY_OTHER)

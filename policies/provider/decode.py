@@ -10,7 +10,7 @@ from types import MappingProxyType
 from typing import Any
 
 from ..ecs.shapes import Address, Shape
-from ..jsontext.placeholders import PLACEHOLDER, Pending, Placeholders
+from ..jsontext.placeholders import Pending, Placeholders
 from .versions import DROPS_EMPTY_ENTRIES, USES_SDK_V2, Version, fields_too_new_for
 
 _PYTHON_TYPES = {"object": tuple, "map": tuple, "array": list, "string": str, "integer": int, "boolean": bool}
@@ -18,6 +18,8 @@ _PYTHON_TYPES = {"object": tuple, "map": tuple, "array": list, "string": str, "i
 _ALWAYS_SENT_INTEGERS = frozenset({"softLimit", "hardLimit", "size"})
 _PLAIN_INTEGERS = _ALWAYS_SENT_INTEGERS | {"cpu"}
 _ZERO_VALUES = {"object": (), "string": "", "integer": 0}
+_COMMANDS = {"command", "entryPoint"}
+_FREE_MAPS = {"dockerLabels", "options"}
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -43,6 +45,8 @@ class Decoder:
         self.dropped: list[DroppedKey] = []
         self.repeated: list[Address] = []
         self.unsent: dict[Address, list[int]] = {}  # for each list, the indexes of the entries that are not sent
+        self.pending: dict[Address, Pending] = {}  # each value with a placeholder, and each object with one in a key
+        self.open: set[Address] = set()  # those objects. Such a key may be any field that they lack
         self._placeholders = placeholders
         self._sdk_v2 = version in USES_SDK_V2
         self._drops_empty_entries = version in DROPS_EMPTY_ENTRIES
@@ -50,8 +54,8 @@ class Decoder:
         self._integer_limit = 2**31 if self._sdk_v2 else 2**63
 
     def value(self, shape: Shape, writes: list[Any], address: Address, *, pointer: bool = True) -> Any:
-        if self._placeholders and (pending := _pending(writes, self._placeholders)):
-            return pending
+        if self._placeholders and (pending := _pending(shape, writes, _pattern_at(address, shape, self._placeholders))):
+            return self.pending.setdefault(address, pending)
         expected = _PYTHON_TYPES[shape.kind]
         kept: list[Any] = []
         for write in writes:
@@ -72,12 +76,22 @@ class Decoder:
             return self._map(shape.child(0), kept, address)
         return _valid_unicode(kept[-1]) if expected is str else kept[-1]
 
+    def _pending_key(self, key: str, address: Address) -> Pending | None:
+        pending = Pending.of(_valid_unicode(key), self._placeholders.usual) if self._placeholders else None
+        if pending:
+            self.open.add(address)
+            self.pending.setdefault(address, pending)
+        return pending
+
     def _fits(self, number: Any) -> bool:
         return bool(-self._integer_limit <= number < self._integer_limit)
 
     def _object(self, shape: Shape, writes: list[Any], address: Address) -> MappingProxyType[str, Any]:
-        fields = {}
+        fields: dict[str, Any] = {}
         for name, values in self._writes_by_field(shape, writes, address).items():
+            if isinstance(name, Pending):
+                fields[name] = name
+                continue
             member = shape.fields[name]
             plain = self._sdk_v2 and (bool(member.words) or name in _PLAIN_INTEGERS)
             value = self.value(member, values, (*address, name), pointer=not plain)
@@ -93,6 +107,9 @@ class Decoder:
             for key, value in pairs:
                 # Go folds the long s and the Kelvin sign too; `lower` covers only the second.
                 name = key if key in shape.fields else shape.by_lower_case.get(key.lower().replace("\u017f", "s"))
+                if name is None and (pending := self._pending_key(key, address)):
+                    by_field[pending] = []
+                    continue
                 if name is None or name in self._too_new:
                     if value is not None:
                         self.dropped.append(DroppedKey(address, key, name))
@@ -128,8 +145,8 @@ class Decoder:
         entries: dict[str, Any] = {}
         for pairs in writes:
             for written, value in pairs:
-                key = _valid_unicode(written)
-                if key in entries:
+                key = self._pending_key(written, address) or _valid_unicode(written)
+                if key in entries and not isinstance(key, Pending):
                     self.repeated.append((*address, key))
                 if not isinstance(entries.get(key), Mistyped):
                     entry = self.value(item, [value], (*address, key))
@@ -144,13 +161,21 @@ class Decoder:
         return None if alone and not is_container else Mistyped(type(None))
 
 
-def _pending(writes: list[Any], placeholders: Placeholders) -> Pending | None:
-    """An object with an unknown key is unknown as a whole, since that key may be any of its fields."""
+def _pattern_at(address: Address, shape: Shape, placeholders: Placeholders) -> re.Pattern[str]:
+    if shape.kind != "string":
+        return placeholders.usual
+    if address[-2] in _COMMANDS:
+        return placeholders.in_commands
+    is_variable = address[1] == "environment" and address[-1] == "value"
+    return placeholders.in_free_text if is_variable or address[-2] in _FREE_MAPS else placeholders.usual
+
+
+def _pending(shape: Shape, writes: list[Any], placeholder: re.Pattern[str]) -> Pending | None:
+    """A string with text beside a placeholder is a string, however it is filled in."""
     for write in writes:
-        if type(write) is str and placeholders.search(write):
-            return Pending(_valid_unicode(write))
-        if type(write) is tuple and any(placeholders.search(key) for key, _ in write):
-            return Pending(PLACEHOLDER)
+        pending = Pending.of(_valid_unicode(write), placeholder) if type(write) is str else None
+        if pending and (shape.kind == "string" or not any(pending.around)):
+            return pending
     return None
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from ..ecs.schema import Violation, violations
 from ..ecs.shapes import CONTAINERS, Address
 from ..jsontext import Pointer
-from ..jsontext.placeholders import Placeholders
+from ..jsontext.placeholders import Pending, Placeholders
 from ..jsontext.syntax import UnreadableError, parse_keeping_repeats
 from .decode import SURROGATE, Decoder, DroppedKey
 from .plain import read_plain
@@ -33,6 +33,8 @@ class Containers:
     repeated: Mapping[Address, None] = field(default_factory=dict)  # an ordered set
     spellings: Mapping[Address, str] = field(default_factory=dict)
     unsent: Mapping[Address, list[int]] = field(default_factory=dict)  # the indexes of the Nones in each list
+    pending: Mapping[Address, Pending] = field(default_factory=dict)  # where a value or a key holds a placeholder
+    open: frozenset[Address] = frozenset()  # the objects with such a key, which may be any field that they lack
 
     def pointer(self, address: Address) -> Pointer:
         if not self.spellings:
@@ -61,7 +63,8 @@ def read_containers(text: str, version: Version | None, placeholders: Placeholde
 def decode_containers(parsed: Any, version: Version | None, placeholders: Placeholders | None) -> Containers:
     decoder = Decoder(version, placeholders)
     sent = decoder.value(CONTAINERS, [parsed], ())
-    found = tuple(islice(violations(sent), MAX_VIOLATIONS + 1))
+    certain = (each for each in violations(sent) if each.keyword != "required" or each.address not in decoder.open)
+    found = tuple(islice(certain, MAX_VIOLATIONS + 1))
     if len(found) > MAX_VIOLATIONS:
         problem = f"breaks the schema in more than {MAX_VIOLATIONS:,} places"
         return Containers(unreadable=UnreadableError(problem, "check what generates the text"))
@@ -73,6 +76,8 @@ def decode_containers(parsed: Any, version: Version | None, placeholders: Placeh
         repeated=MappingProxyType(dict.fromkeys(decoder.repeated)),
         spellings=MappingProxyType(decoder.spellings),
         unsent=MappingProxyType(decoder.unsent),
+        pending=MappingProxyType(decoder.pending),
+        open=frozenset(decoder.open),
     )
 
 
@@ -94,7 +99,7 @@ def proper_case(violation: Violation) -> str | None:
 
 def _may_hold(text: str, placeholders: Placeholders) -> bool:
     """Spares most texts a search of each string. Go's encoder escapes `<` and `>`."""
-    return "\\u" in text or bool(placeholders.search(text))
+    return "\\u" in text or bool(placeholders.usual.search(text))
 
 
 def _may_hold_surrogates(text: str) -> bool:

@@ -18,13 +18,15 @@ def read(file: str, assumptions: Assumptions, *, named_by_user: bool = True) -> 
     name, text = name_of(file), None
     try:
         text = decode(name, read_bytes(file))
-        return _read_source(parse_source(name, text, named_by_user), assumptions)
+        return _read_source(parse_source(name, text, named_by_user, assumptions), assumptions)
     except RecursionError:
         error = InputError(name, "is nested too deeply")
     except InputError as caught:
         error = caught
     text = error.start if isinstance(error, NotTextError) else text
     is_checkpoint = ".pulumi" in Path(file).parts
+    if isinstance(error, OtherFormatError) and text is None:
+        text = ""  # it is compressed, so only its place can show what it is
     if named_by_user or text is None or is_checkpoint or text_shows_ecs(text):
         raise error
     raise NoEcsError(name, error.problem)

@@ -88,7 +88,8 @@ class _File:
             spellings=tuple(dict.fromkeys([numbered, task.urn, *task.file.spellings])),
             returned_by_ecs=any(_key_like(found.fields, name) for name in _ONLY_IN_RESPONSES),
         )
-        return replace(task, urn=urn, written=written).with_placeholders(IN_TEMPLATES)
+        task = replace(task, urn=urn, written=written)
+        return task.with_placeholders(IN_TEMPLATES) if assumptions.placeholders else task
 
     def _containers(self, found: _Found) -> str:
         if found.key is None:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from ..ecs.shapes import Address
 from ..jsontext.placeholders import as_json
-from ..jsontext.syntax import Position, UnreadableError, parse_json
+from ..jsontext.syntax import ENCODE, Position, UnreadableError, parse_json
 from ..model import Finding, Resource
 from ..provider.versions import Version
 
@@ -34,6 +34,7 @@ class Assumptions:
 
     provider_version: Version | None = None
     network_mode: str | None = None
+    placeholders: bool = True  # whether a definition file may be a template
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Document:
     changing: frozenset[str] = frozenset()  # the URNs, of any type, that a preview creates, updates or replaces
     complete: bool = True  # a preview leaves out what it neither changes nor refreshes
     stack: str | None = None  # as `project/stack`
+    unread: Sequence[str] = ()  # the URNs of ECS resources of a type that nothing here reads
     failed: bool = False  # a preview that stopped on an error
     position_of: Callable[[Resource, Finding], Position] | None = None  # in a file that people edit
 
@@ -76,14 +78,16 @@ class Source:
     error: UnreadableError | None = None  # why there is no value
 
 
-def parse_source(name: str, text: str, named_by_user: bool) -> Source:
+def parse_source(name: str, text: str, named_by_user: bool, assumptions: Assumptions) -> Source:
     try:
         return Source(name, text, named_by_user, text, parse_json(text))
     except UnreadableError as error:
-        failed = Source(name, text, named_by_user, as_json(text), error=error)
+        failed = Source(name, text, named_by_user, as_json(text) if assumptions.placeholders else text, error=error)
     if failed.json_text == text:
         return failed
     try:
         return Source(name, text, named_by_user, failed.json_text, parse_json(failed.json_text))
     except UnreadableError as error:
+        if error.fix == ENCODE:  # which is no advice for a template
+            error.fix = "correct the template there"
         return Source(name, text, named_by_user, failed.json_text, error=error)

@@ -1,4 +1,4 @@
-"""The output of `pulumi stack export`, and a self-managed backend's checkpoint."""
+"""The output of `pulumi stack export`, of `sst state export`, and a self-managed backend's checkpoint."""
 
 from typing import Any
 
@@ -14,14 +14,21 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, assumptions: Assumptions) -> Document:
     with well_formed(source, "pulumi stack export"):
-        states = _deployment(source.value).get("resources") or []
-        reader = StateReader(states, assumptions.provider_version)
-        resources = [
-            reader.resource(state)
-            for state in states
-            if about(type_in(state["urn"])).read_by and not state.get("delete") and not state.get("external")
-        ]
-        return Document(source.name, "export", resources, stack=stack_in(states[0]["urn"]) if states else None)
+        return of_states(source.name, _deployment(source.value).get("resources") or [], assumptions)
+
+
+def of_states(name: str, states: list[dict[str, Any]], assumptions: Assumptions) -> Document:
+    reader = StateReader(states, assumptions.provider_version)
+    managed = [
+        (state, about(type_in(state["urn"]))) for state in states if not (state.get("delete") or state.get("external"))
+    ]
+    return Document(
+        name,
+        "export",
+        [reader.resource(state) for state, row in managed if row.read_by],
+        stack=stack_in(states[0]["urn"]) if states else None,
+        unread=[state["urn"] for state, row in managed if row.is_unread],
+    )
 
 
 def _deployment(value: Any) -> Any:
@@ -30,5 +37,7 @@ def _deployment(value: Any) -> Any:
     deployment, checkpoint = value.get("deployment"), value.get("checkpoint")
     if isinstance(checkpoint, dict) and "stack" in checkpoint:
         return checkpoint.get("latest") or {}  # a stack that was never updated has none
+    if isinstance(value.get("stack"), str) and isinstance(value.get("latest"), dict):
+        return value["latest"]
     is_export = isinstance(deployment, dict) and ("version" in value or "resources" in deployment)
     return deployment if is_export else None

@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import IO
 
 from ..jsontext.syntax import Lines
-from .document import InputError
+from .document import InputError, OtherFormatError
 
 STDIN = "<stdin>"  # its name in reports
 MAX_FILE_BYTES = 256 * 1024 * 1024
 _CHUNK_BYTES = 1024 * 1024  # one `read` of the whole limit would reserve all of it
 _GZIP = b"\x1f\x8b"
-_ENDINGS = (".json", ".json.gz", ".json.tpl", ".json.j2", ".tftpl")
+_ZSTANDARD = b"\x28\xb5\x2f\xfd"
+_ENDINGS = (".json", ".json.gz", ".json.zst", ".json.tpl", ".json.j2", ".tftpl")
 _SKIPPED = {"node_modules", "venv", "__pycache__"}
 _BACKEND = ".pulumi"  # of a self-managed backend. Beside `stacks` it holds their history and backups
 
@@ -41,6 +42,9 @@ def read_bytes(file: str) -> bytes:
     except (OSError, ValueError, AttributeError) as error:  # a closed standard input gives the last two
         reason = error.strerror if isinstance(error, OSError) else "it is closed, or was already read"
         raise InputError(name_of(file), f"cannot be read: {reason}") from None
+    if data.startswith(_ZSTANDARD):
+        way = "Run `zstd -dc FILE | ecs-diff-guard check -`"
+        raise OtherFormatError(name_of(file), f"is compressed with Zstandard, which is not read. {way}")
     if not data.startswith(_GZIP):
         return data
     try:

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from ..jsontext.placeholders import CONTROL_FLOW, STAND_IN
-from ..jsontext.syntax import Lines, is_json
+from ..jsontext.syntax import Lines, is_json, without_strings
 from .document import Assumptions, Document, OtherFormatError, Source
 
 _PREVIEW = "Run `pulumi preview --json | ecs-diff-guard explain -`"
@@ -15,6 +15,13 @@ _TERRAFORM = "is a Terraform {}, which is not read. Run `check` on the container
 _EVENT_LOG = f"is an event log, which is not read. {_PREVIEW}"
 _TEMPLATE = "is a template whose structure depends on its values, as with a loop. Fill it in, and check the result"
 _YAML = "is YAML, which is not read. Convert it first, as with `yq -o json FILE | ecs-diff-guard check -`"
+_SUMMARY = f"is the output of `pulumi preview --output json`, which holds no inputs. {_PREVIEW}"
+_SST_STATE = "run `sst state export | ecs-diff-guard check -`"
+_SST_DIFF = f"is the output of `sst diff --json`, which is not read. For what is deployed, {_SST_STATE}"
+_EMPTY_LIST = (
+    "is an empty list, which can mean two things. As a list of containers, ECS refuses it: add a container. "
+    f"As the output of `sst diff --json`, it says that nothing changes: to check what is deployed, {_SST_STATE}"
+)
 
 _PREVIEW_TEXT = re.compile(
     r"^(?:Previewing|Updating) .{0,200}:\r?$|\[urn=urn:pulumi:|pulumi:pulumi:Stack\W? ", re.MULTILINE
@@ -59,8 +66,12 @@ def _other_json(value: Any) -> str | None:
     first = value[0] if isinstance(value, list) and value else value
     if isinstance(first, dict) and {"sequence", "timestamp"} <= first.keys():
         return _EVENT_LOG
+    if isinstance(value, list) and isinstance(first, dict) and {"op", "urn"} <= first.keys():
+        return _SST_DIFF
     if not isinstance(value, dict):
-        return None
+        return _EMPTY_LIST if value == [] else None
+    if {"result", "summary"} <= value.keys() and "duration" in value:
+        return _SUMMARY
     resources = value.get("Resources")
     declared = resources.values() if isinstance(resources, dict) else ()
     if "AWSTemplateFormatVersion" in value or any(isinstance(each, dict) and "Type" in each for each in declared):
@@ -83,4 +94,9 @@ def _structure_is_templated(source: Source) -> bool:
     """A loop or a condition, or a placeholder that stands for more than one value."""
     offset = source.error.offset if source.error else 0
     before, after = source.json_text[:offset].rstrip(), source.json_text[offset:]
-    return bool(CONTROL_FLOW.search(source.text)) or before.endswith(f'{STAND_IN}"') or after.startswith(f'"{STAND_IN}')
+    if CONTROL_FLOW.search(without_strings(source.text)):
+        return True
+    # Where a key or a comma belongs, a placeholder must bring one. As the value of a key, it need not.
+    rest = before.removesuffix(f'"{STAND_IN}"')
+    is_a_value = rest.rstrip().endswith(":") or after.startswith(",")
+    return (rest != before and not is_a_value) or after.startswith(f'"{STAND_IN}')

@@ -7,12 +7,15 @@ from typing import Any
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..jsontext.syntax import Position
 from ..model import Resource
+from ..model.opaque import UNKNOWN_STRING, unmark
 from .definitions import task_in_file
 from .document import Assumptions, Document, Source, Step
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _LABEL = re.compile(r'[\s~+-]*(?:"?container_?[dD]efinitions"?\s*[:=]\s*)?')
 _ARROW = re.compile(r"\s*[=-]>\s*")
+# How the CLI prints a value that it does not show.
+_NOT_SHOWN = {"output<string>": UNKNOWN_STRING, "[unknown]": UNKNOWN_STRING, "[secret]": "[secret]"}
 _DECODER = json.JSONDecoder()
 
 
@@ -22,7 +25,9 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, assumptions: Assumptions) -> Document:
     def task(text: str) -> Resource:
-        return task_in_file(source.name, {"containerDefinitions": text}, assumptions).with_placeholders(IN_PREVIEWS)
+        return task_in_file(source.name, {"containerDefinitions": unmark(text)}, assumptions).with_placeholders(
+            IN_PREVIEWS
+        )
 
     *old, new = map(task, _texts(source))
     steps = [Step("replace", new, old[0], None, ())] if old else []
@@ -41,7 +46,9 @@ def _texts(source: Source) -> list[str]:
     try:
         first, end = _DECODER.raw_decode(line) if line.startswith('"') else (None, len(line))
         arrow = _ARROW.match(line, end)
-        texts: list[Any] = [first] if end == len(line) else [first, json.loads(line[arrow.end() if arrow else 0 :])]
+        rest = line[arrow.end() if arrow else 0 :]
+        texts: list[Any] = [first] if end == len(line) else [first, _NOT_SHOWN.get(rest) or json.loads(rest)]
     except (ValueError, RecursionError):
         return []
-    return texts if all(isinstance(text, str) and text.lstrip().startswith(("[", "{")) for text in texts) else []
+    starts = ("[", "{", UNKNOWN_STRING)
+    return texts if all(isinstance(text, str) and text.lstrip().startswith(starts) for text in texts) else []

@@ -1,4 +1,4 @@
-"""The output of `pulumi preview --json`."""
+"""The output of `pulumi preview --json`, and of `pulumi refresh --preview-only --json`."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -10,8 +10,9 @@ from ..model import Deployed, Resource
 from ..model.addresses import parse_path
 from ..model.opaque import from_pulumi
 from ..model.resource import stack_in
-from ..model.resource_types import about
+from ..model.resource_types import STACK, about
 from .document import Assumptions, Document, Source, Step
+from .export import of_states
 from .states import StateReader, type_in, well_formed
 
 _REPLACING = {"replace", "create-replacement", "import-replacement"}
@@ -34,6 +35,13 @@ def recognises(source: Source) -> bool:
 def read(source: Source, assumptions: Assumptions) -> Document:
     with well_formed(source, "pulumi preview --json"):
         entries = _with_refreshes_named(source.value.get("steps") or [])
+        failed = any(entry.get("severity") == "error" for entry in source.value.get("diagnostics") or [])
+        if _is_only_a_refresh(entries):  # so the program did not run, and no step is a verdict
+            stored = [{"provider": each.get("provider")} | each["oldState"] for each in entries if "oldState" in each]
+            return replace(of_states(source.name, stored, assumptions), failed=failed)
+        if failed:  # what was only refreshed may not have been reached
+            reached = {entry["urn"] for entry in entries if entry["op"] != "refresh"}
+            entries = [entry for entry in entries if entry["urn"] in reached]
         states = (entry["newState"] for entry in entries if "newState" in entry)
         ignore_tags = (source.value.get("config") or {}).get("aws:ignoreTags")
         reader = StateReader(states, assumptions.provider_version, from_pulumi(ignore_tags))
@@ -53,8 +61,20 @@ def read(source: Source, assumptions: Assumptions) -> Document:
             changing=frozenset(entry["urn"] for entry in entries if _operation(entry) not in ("same", "delete")),
             complete=len(unchanged) >= (source.value.get("changeSummary") or {}).get("same", 0),
             stack=stack_in(entries[0]["urn"]) if entries else None,
-            failed=any(entry.get("severity") == "error" for entry in source.value.get("diagnostics") or []),
+            unread=list(dict.fromkeys(entry["urn"] for entry in entries if _is_unread(entry))),
+            failed=failed,
         )
+
+
+def _is_only_a_refresh(entries: list[dict[str, Any]]) -> bool:
+    """A preview has a step of its own for the stack. Newer CLIs call a refresh that finds nothing a deletion."""
+    on_the_stack = {entry["op"] for entry in entries if type_in(entry["urn"]) == STACK}
+    return on_the_stack == {"refresh"} and {entry["op"] for entry in entries} <= {"refresh", "delete"}
+
+
+def _is_unread(entry: dict[str, Any]) -> bool:
+    new = entry.get("newState")
+    return bool(new) and not entry["newState"].get("external") and about(type_in(entry["urn"])).is_unread
 
 
 def _with_refreshes_named(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote
 
-from ..model import Deployed, InProgram, Resource
+from ..model import TASK_DEFINITION, Deployed, InProgram, Resource
 from ..model.opaque import from_pulumi
 from ..model.resource import SourceLine, types_in
+from ..model.resource_types import STACK
 from ..provider.versions import NEWEST, Version, provider_version
 from ..rulekit.clock import times_in
 from .document import InputError, Source
@@ -45,6 +46,9 @@ class StateReader:
         provider = (state.get("provider") or "").rpartition("::")[0]  # a reference is the URN and an id
         settings = self._providers.get(provider, self._default_provider)
         sources = state.get("propertyDependencies") or {}
+        # A task definition's inputs cannot be modified, but its tags can.
+        is_immutable = type_in(state["urn"]) == TASK_DEFINITION
+        sent_at = state.get("created") if is_immutable else state.get("modified") or state.get("created")
         return Resource(
             type=type_in(state["urn"]),
             name=state["urn"].split("::", 3)[3],
@@ -56,7 +60,7 @@ class StateReader:
                 dependencies={name: tuple(urns or ()) for name, urns in sources.items()},
                 ignore_tags=settings["ignoreTags"],
                 source=_source_of(state, self._states),
-                run_at=next(times_in(state.get("created") or ""), None),
+                run_at=next(times_in(sent_at or ""), None),
             ),
             deployed=Deployed({**from_pulumi(state.get("outputs") or {})}),
         )
@@ -81,7 +85,7 @@ def _source_of(state: Mapping[str, Any], states: Mapping[str, Mapping[str, Any]]
         if found := next(_own_lines(state), None):
             return found
         state = states.get(state.get("parent") or "") or {}
-        if not state or state.get("custom") or types_in(state["urn"])[-1] == "pulumi:pulumi:Stack":
+        if not state or state.get("custom") or types_in(state["urn"])[-1] == STACK:
             break
     return None
 

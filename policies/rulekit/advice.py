@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..model import TASK_DEFINITION, Finding, Resource, printable
+from ..model import TASK_DEFINITION, Finding, Resource, listed, printable
 from ..model.resource_types import CLASSIC_AWSX, PACKAGED_AWSX
 from ..provider.versions import Version
 
 REPLACES = "so every `pulumi up` replaces this task definition"
 API_REFERENCE = "https://docs.aws.amazon.com/AmazonECS/latest/APIReference/"
+GROUP_PORT = "set the target group's `port` to the container's, as with awsx's `defaultTargetGroup: { port }`"
 LIVE_IMAGES = "If CI deploys the image, `liveImages` (Python: `live_images`) keeps it, and your other edits still work"
 
 
@@ -22,7 +23,6 @@ _BRINGS = {
     "2.20.0": Version(6, 66, 2),
     "3.0.0": Version(7, 0, 0),
 }
-_HOST_PORT = ". If you wrote no `hostPort`, awsx took it from the target group's port"
 
 
 def component_of(resource: Resource) -> str | None:
@@ -40,12 +40,10 @@ def in_terms_of_component(resource: Resource, findings: list[Finding]) -> list[F
     if not component:
         return findings
     place = "`taskDefinitionArgs`" if component.endswith("Service") else "arguments"
-    worded = []
-    for finding in findings:
-        hint = _HOST_PORT if finding.place[-1:] == ("hostPort",) and component in PACKAGED_AWSX else ""
-        is_option = finding.input == "ignoreChanges"
-        worded.append(finding if is_option else replace(finding, fix=f"in awsx's {place}: {finding.fix}{hint}"))
-    return worded
+    return [
+        each if each.input == "ignoreChanges" else replace(each, fix=f"in awsx's {place}: {each.fix}")
+        for each in findings
+    ]
 
 
 def upgrade_to(version: Version, resource: Resource) -> str:
@@ -74,9 +72,13 @@ def made_by_packaged_awsx(resource: Resource) -> bool:
 
 
 def how_to_ignore(resource: Resource, *inputs: str, noun: str = "service") -> str:
-    """The option in full, with what the resource ignores already."""
-    paths = [*inputs, *resource.program.ignore_changes]
+    """What the resource ignores already is not spelt out again, since another finding may be about just that."""
+    if resource.program.ignore_changes:
+        where = "in the awsx component's `transforms`" if made_by_packaged_awsx(resource) else f"of the {noun}"
+        return f"add {listed(map(json.dumps, inputs))} to the `ignoreChanges` {where}"
     if made_by_packaged_awsx(resource):
         # Before awsx 3.0.1 a policy cannot see the option on the component, so `ignore-changes` cannot say this.
-        return f"{through_transforms(resource.type, paths)}; on the component itself, `ignoreChanges` does nothing"
-    return f"give the {'awsx component' if component_of(resource) else noun} the resource option {ignore_option(paths)}"
+        return f"{through_transforms(resource.type, inputs)}; on the component itself, `ignoreChanges` does nothing"
+    return (
+        f"give the {'awsx component' if component_of(resource) else noun} the resource option {ignore_option(inputs)}"
+    )

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ..ecs.task_fields import read_revision
 from ..model import TASK_DEFINITION, Node, Resource, Stack
-from ..model.resource_types import CLUSTER
+from ..model.resource_types import CLUSTER, TARGET_GROUPS
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,31 @@ def _tasks_by_family(stack: Stack) -> dict[str, set[str]]:
         if family := task["family"].text:
             by_family.setdefault(family, set()).add(task.urn)
     return by_family
+
+
+def task_run_by(service: Resource, stack: Stack) -> Resource | None:
+    """The one task definition of this stack whose present inputs the service is going to run."""
+    tasks = [_by_urn_and_arn(stack).get(urn) for urn in tasks_of(service, stack)]
+    task, reference = tasks[0] if len(tasks) == 1 else None, service["taskDefinition"]
+    if not task or not reference.given:
+        return None
+    if pinned := read_revision(reference.text):
+        last_inputs = task.deployed.last_inputs if task.deployed else None
+        is_edited = last_inputs is not None and last_inputs != task.inputs
+        return task if pinned == read_revision(task.output("arn").text) and not is_edited else None
+    return task
+
+
+def target_groups_of(service: Resource, reference: Node, stack: Stack) -> list[Resource]:
+    """The group with this ARN or, while that is unknown, each group that `loadBalancers` is built from."""
+    keys = sorted(service.sources("loadBalancers", *TARGET_GROUPS)) if reference.unknown else [reference.text or ""]
+    return [group for key in keys if (group := _by_urn_and_arn(stack).get(key))]
+
+
+@lru_cache(maxsize=1)
+def _by_urn_and_arn(stack: Stack) -> dict[str, Resource]:
+    resources = stack.of_type(TASK_DEFINITION, *TARGET_GROUPS)
+    return {key: each for each in resources for key in (each.urn, each.output("arn").text) if key}
 
 
 def last_part(name_or_arn: str) -> str:

@@ -21,6 +21,7 @@ from . import (
     registration_errors,
     service_autoscaling,
     service_capacity_strategy,
+    service_errors,
     service_external_deploys,
     service_revision,
     task_size_units,
@@ -53,5 +54,6 @@ RULES = (
     ignore_changes.RULE,
     ignored_edits.RULE,
     registration_errors.RULE,
+    service_errors.RULE,
     unresolved_output.RULE,
 )

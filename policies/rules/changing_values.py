@@ -8,25 +8,26 @@ export it also takes the time at which the task definition was created. Any othe
 import time
 from collections.abc import Iterator
 
-from ..model import Context, Finding, Resource, Rule
+from ..model import Context, Finding, Node, Resource, Rule
 from ..rulekit.advice import REPLACES
-from ..rulekit.clock import times_in
+from ..rulekit.clock import holds_time_of, times_in
 from ..rulekit.samples import example, sample_task
 from ..rulekit.strings import strings_matching
 
-_WINDOW_SECONDS = 75
 FIX = "remove the time, or use the commit's"
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
-    runs = [time.time()] if task.program.run_at is None else [time.time(), task.program.run_at]
+    for node in clocks(task):
+        yield node.finding(f"{node} holds the time of the run", f"It is different each time, {REPLACES}", FIX)
 
+
+def clocks(task: Resource) -> Iterator[Node]:
     def holds_the_time(text: str) -> bool:
-        return any(abs(moment - run) <= _WINDOW_SECONDS for moment in times_in(text) for run in runs)
+        return holds_time_of(time.time(), text) or holds_time_of(task.program.run_at, text)
 
     if holds_the_time(task["containerDefinitions"].text or ""):
-        for node in strings_matching(task.containers, holds_the_time):
-            yield node.finding(f"{node} holds the time of the run", f"It is different each time, {REPLACES}", FIX)
+        yield from strings_matching(task.containers, holds_the_time)
 
 
 def _stamped(value: str) -> Resource:

@@ -13,6 +13,8 @@ from ..model.resource_types import CLOUD_MAP_SERVICE
 from ..rulekit.samples import example, sample
 
 _BLOCK = "healthCheckCustomConfig"
+_GUIDE = "https://docs.aws.amazon.com/cloud-map/latest/dg/services-health-checks.html"
+_LOSS = "Without the block, Cloud Map routes traffic to every registered task, healthy or not"
 
 
 def check(service: Resource, _: Context) -> Iterator[Finding]:
@@ -27,6 +29,7 @@ def check(service: Resource, _: Context) -> Iterator[Finding]:
             fix = "remove the block. The service was created without it, so writing 1 would replace it once more"
         else:
             fix += ". If the service was already created like this, remove the block: writing 1 replaces it once more"
+        fix += f". {_LOSS}"
     consequence = (
         "It reads back otherwise, so every `pulumi up` replaces this Cloud Map service, "
         "which fails while tasks are registered"
@@ -49,7 +52,8 @@ RULE = Rule(
     why=__doc__,
     types=frozenset({CLOUD_MAP_SERVICE}),
     check=check,
-    fix="Write `failureThreshold: 1`. If the service was already created with an empty block, remove the block.",
-    evidence=tuple(f"hashicorp/terraform-provider-aws#{number}" for number in (44285, 35559, 37955)),
+    fix=f"""Write `failureThreshold: 1`. If the service was already created with an empty block, that replaces it once
+    more, and removing the block does not. {_LOSS}.""",
+    evidence=(*(f"hashicorp/terraform-provider-aws#{number}" for number in (44285, 35559, 37955)), _GUIDE),
     example=example(_with_block({}), _with_block({"failureThreshold": 1})),
 )

@@ -41,6 +41,7 @@ def _repeats(entries: list[Node], has_unknown_name: bool) -> Iterator[Finding]:
             problem, fix = f"{problem}, with the same value", "remove the repeat"
         edits = entry.remove(safe=remediable and not awaits_values) if may_be_identical else []
         finding = entry.finding(problem, f"ECS keeps one entry for each name, {REPLACES}", fix, edits, explains=[entry])
+        finding = replace(finding, variant="conflict" if len(values - {Opaque.UNKNOWN, Opaque.INVALID}) > 1 else None)
         yield replace(finding, awaits_values=awaits_values, doubt=None if identical else "which one wins is not known")
 
 

@@ -1,8 +1,8 @@
 """Flags an environment variable whose value is the empty string.
 
 One report, with a reproduction, shows ECS dropping a variable whose value is `""`. Others show it kept, and use `""` as
-the cure for null. Two recorded responses, from 2024 and 2025, keep it too. The policy is silent on a file that ECS
-returned.
+the cure for null. Two recorded responses, from 2024 and 2025, keep it too. So the policy is off by default, and
+`read-back` reports the variable if it ever is dropped. When it is on, it is silent on a file that ECS returned.
 """
 
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ RULE = Rule(
     name="env-value-empty",
     description="An empty environment value may cause a perpetual diff.",
     title="No empty environment values",
-    level="advisory",
+    level="disabled",
     severity="low",
     tags=("task-definition", "perpetual-diff"),
     why=__doc__,

@@ -1,8 +1,9 @@
 """Flags an `ignoreChanges` that works, and so hides your own edits too.
 
-A service that ignores `taskDefinition` never takes a new revision of this stack's task definition. A task definition
-that ignores `containerDefinitions` never gets one. In both cases `pulumi up` succeeds, and nothing says that the edit
-was not deployed. Services under CodeDeploy or an external controller must ignore it, and are not flagged.
+Pulumi does not give a new revision to a service that ignores `taskDefinition`. It runs only if something else, such as
+a pipeline, deploys the latest revision. A task definition that ignores `containerDefinitions` gets no new revision for
+an edit to them. In both cases `pulumi up` succeeds, and nothing says that the edit was not deployed. Services under
+CodeDeploy or an external controller must ignore it, and are not flagged.
 """
 
 from collections.abc import Iterator
@@ -15,15 +16,24 @@ from ..rulekit.samples import example, sample_task
 
 def check(resource: Resource, context: Context) -> Iterator[Finding]:
     if resource.type == TASK_DEFINITION:
-        name, effect = "containerDefinitions", "Your own edits to the containers are never deployed"
+        name, effect = (
+            "containerDefinitions",
+            "Pulumi does not deploy your own edits to the containers, and nothing says so",
+        )
     else:
-        name, effect = "taskDefinition", "Your own edits to this stack's task definition never reach the service"
+        name, effect = (
+            "taskDefinition",
+            (
+                "Pulumi does not deploy your own edits to this stack's task definition. "
+                "They reach the service only if something else, such as a pipeline, deploys the latest revision"
+            ),
+        )
     if resource.ignores(name) and (resource.type == TASK_DEFINITION or _runs_own_task(resource, context)):
         where = "the awsx component's `transforms`" if made_by_packaged_awsx(resource) else "the option"
         yield resource["ignoreChanges"].finding(
             f"`ignoreChanges` covers `{name}`",
-            f"{effect}, and nothing says so",
-            f"remove it from {where}. {LIVE_IMAGES}",
+            effect,
+            f"unless you mean that, remove `{name}` from {where}. {LIVE_IMAGES}",
         )
 
 

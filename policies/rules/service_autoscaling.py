@@ -1,7 +1,8 @@
 """Flags an autoscaled service on which Pulumi still manages `desiredCount`.
 
 This stack policy matches each service with the Application Auto Scaling targets of the same stack. After a refresh,
-Pulumi sets the count back to `desiredCount`. Leaving that out is no cure, since it then means 0.
+Pulumi sets the count back to `desiredCount`. Leaving that out is no cure, since it then means 0. A target whose
+minimum and maximum both equal `desiredCount` cannot move it, and is not flagged.
 """
 
 from collections import defaultdict
@@ -15,7 +16,7 @@ from ..rulekit.samples import sample
 
 
 def check(service: Resource, context: Context) -> Iterator[Finding]:
-    if target := _target_of(service, context.stack):
+    if (target := _target_of(service, context.stack)) and not _is_fixed(service, target):
         count = service["desiredCount"]
         yield count.finding(
             f'the target "{printable(target.name)}" scales this service, but Pulumi still manages `{count}`',
@@ -23,6 +24,12 @@ def check(service: Resource, context: Context) -> Iterator[Finding]:
             + (" to 0, since the program leaves it out" if count.absent else ""),
             how_to_ignore(service, "desiredCount"),
         )
+
+
+def _is_fixed(service: Resource, target: Resource) -> bool:
+    """As SST makes it by default: the count cannot move."""
+    counts = {service["desiredCount"].number, target["minCapacity"].number, target["maxCapacity"].number}
+    return len(counts) == 1 and None not in counts
 
 
 def _target_of(service: Resource, stack: Stack) -> Resource | None:

@@ -22,17 +22,17 @@ def with_exemptions(
         config["policies"] = policies
     for result, finding in findings:
         resource = result.resource.portable_name
-        name, (container, path) = result.rule.name, place_of(finding)
-        if (name, resource, container, path) in added:
+        name, place = result.rule.name, place_of(finding)
+        if (name, resource, place) in added:
             continue
-        added.add((name, resource, container, path))
+        added.add((name, resource, place))
         written = policies.get(name)
         entry = policies[name] = written if isinstance(written, dict) else {}
         entry.setdefault("enforcementLevel", result.setting.level)
         exemption = {
             "resource": resource,
-            "container": container,
-            "path": path,
+            **place._asdict(),
+            "exact": True,
             "reason": f"in the baseline of {today()}",
             "expires": expires and str(expires),
         }
@@ -69,7 +69,7 @@ class ExemptionUse:
         if result.exempted:
             places = [place_of(finding) for finding, _ in result.exempted]
             matching = result.setting.exemptions.matching(result.resource)
-            self._needed.update(each for each in matching if any(each.covers(*place) for place in places))
+            self._needed.update(each for each in matching if any(each.covers(place) for place in places))
 
     def stale(self) -> Iterator[Stale]:
         for exemption in (each for setting in self._settings for each in setting.exemptions.all):

@@ -12,7 +12,7 @@ from ..rules import RULES
 from . import exemptions
 from .exemptions import Exemption, Exemptions
 from .isolation import Warn
-from .policy_exceptions import ConfigError, read_exceptions
+from .policy_exceptions import ConfigError, is_list_of_text, read_exceptions
 
 _BLOCK_DURING_UPDATE = {
     "description": "If false, a finding blocks only in a preview, and is advisory during the update.",
@@ -38,13 +38,17 @@ def parse_config(config: object, warn: Warn = lambda _: None) -> tuple[Setting, 
     """One setting for each rule. Stricter than Pulumi, which accepts a misspelt policy or option silently."""
     if not isinstance(config, dict):
         raise ConfigError("a config must be an object with one entry for each policy")
-    if config.get("environments"):
-        warn("The config's `environments` are not read here. Pulumi may take other levels and options from them.")
-    policies, exceptions = policies_in(config), []
+    policies, exceptions, environments = policies_in(config), [], config.get("environments")
     if policies is not config:
-        exceptions = list(read_exceptions(config.get("exceptions") or {}))
+        exceptions = list(read_exceptions(config.get("exceptions")))
+        if environments is not None and not is_list_of_text(environments):
+            raise ConfigError("`environments` must be a list of names")
+        if "environments" in policies:
+            raise ConfigError("`environments` belongs beside `policies`, not under it")
         for key in sorted(config.keys() - {"version", "policies", "exceptions", "environments"}):
             warn(f"In a config of version 2, `{printable(key)}` is ignored. A policy's entry belongs under `policies`.")
+    if environments:
+        warn("The config's `environments` are not read here. Pulumi may take other levels and options from them.")
     names = [rule.name for rule in RULES]
     for name in sorted({each.policy for each in exceptions}.difference(names)):
         warn(f"An exception names `{printable(name)}`, which is no policy of this pack{_hint(name, names)}.")
@@ -61,7 +65,7 @@ def policies_in(config: dict[str, Any]) -> dict[str, Any]:
         return config
     if version != 2:
         raise ConfigError(f"its version is {version}. Only version 2, and a file without a version, are known")
-    policies = config.get("policies") or {}
+    policies = {} if config.get("policies") is None else config["policies"]
     if not isinstance(policies, dict):
         raise ConfigError("`policies` must be an object with one entry for each policy")
     return policies

@@ -32,7 +32,9 @@ def without_refuted(result: Result) -> Result:
 def note_predictions(result: Result, predicted: Predicted) -> None:
     """An exemption of one finding accepts that cause. One of a whole resource leaves it to `read-back`."""
     accepted = [(finding, True) for finding, exemption in result.exempted if exemption.is_narrow]
-    reported = [(finding, result.level_of(finding) == "mandatory") for finding in result.findings]
+    # The pack knows nothing of Pulumi's exceptions. It reports such a finding, and the engine excuses it.
+    excepted = [finding for finding, exemption in result.exempted if exemption.exception]
+    reported = [(finding, result.level_of(finding) == "mandatory") for finding in (*result.findings, *excepted)]
     for finding, blocks in (*accepted, *reported):
         for address in map(as_compared, finding.explains):
             places = predicted.setdefault(result.resource.urn, {})

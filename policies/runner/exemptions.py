@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timezone
 from fnmatch import translate
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..model import Finding, Resource, printable
 from ..model.addresses import container_and_path
@@ -25,6 +25,8 @@ SCHEMA: dict[str, Any] = {
             "resource": {"description": "A glob, for the resource's name or URN.", "type": "string", "minLength": 1},
             "container": {"description": "Only the findings in the container of this name.", "type": "string"},
             "path": {"description": "Only the findings at this path, such as environment[FLAG].", "type": "string"},
+            "exact": {"description": "No glob, no other container, and nothing below the path.", "type": "boolean"},
+            "variant": {"description": "With exact: the worse kind of finding that it also covers.", "type": "string"},
             "reason": {"description": "Why it is exempt.", "type": "string", "pattern": "\\S"},
             "expires": {"description": "The last day, as YYYY-MM-DD in UTC.", "type": "string", "format": "date"},
         },
@@ -47,9 +49,16 @@ def parse_day(text: object) -> date | None:
         return None
 
 
-def place_of(finding: Finding) -> tuple[str | None, str]:
-    """The `container` and `path` that an exemption needs. The path is by name, so it survives a reordering."""
-    return finding.container, container_and_path(finding.place)[1]
+class Place(NamedTuple):
+    """What an exemption needs. The path is by name, so it survives a reordering."""
+
+    container: str | None
+    path: str
+    variant: str | None = None
+
+
+def place_of(finding: Finding) -> Place:
+    return Place(finding.container, container_and_path(finding.place)[1], finding.variant)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,15 +69,16 @@ class Exemption:
     last_day: date = date.max
     container: str | None = None
     path: str | None = None
+    exact: bool = False  # as a baseline writes it
+    variant: str | None = None
     exception: str | None = None  # its id, if this is one of Pulumi's exceptions: an exact URN, still remediated
 
     @staticmethod
     def read(policy: str, entry: Mapping[str, Any]) -> "Exemption":
         # Pulumi lets the year 0000 through. A day that does not exist has passed.
         last_day = parse_day(entry["expires"]) or date.min if "expires" in entry else date.max
-        return Exemption(
-            policy, entry["resource"], entry["reason"], last_day, entry.get("container"), entry.get("path")
-        )
+        narrowing = {name: entry[name] for name in ("container", "path", "exact", "variant") if name in entry}
+        return Exemption(policy, entry["resource"], entry["reason"], last_day, **narrowing)
 
     @property
     def days_left(self) -> int:
@@ -78,8 +88,11 @@ class Exemption:
     def is_narrow(self) -> bool:
         return self.container is not None or self.path is not None
 
-    def covers(self, container: str | None, path: str) -> bool:
-        """A path covers what lies below it too."""
+    def covers(self, place: Place) -> bool:
+        """Unless it is exact, a path covers what lies below it too."""
+        container, path, variant = place
+        if self.exact and self.is_narrow:
+            return (self.container, self.path or "") == (container, path) and variant in (None, self.variant)
         if self.container not in (None, container):
             return False
         return self.path in (None, path) or bool(self.path and path.startswith((f"{self.path}.", f"{self.path}[")))
@@ -106,7 +119,9 @@ class Exemptions:
 
     def __init__(self, exemptions: Iterable[Exemption]) -> None:
         self.all = list(exemptions)
-        self._globs = [each for each in self.all if not each.exception and _WILDCARD.search(each.resource)]
+        self._globs = [
+            each for each in self.all if not (each.exception or each.exact) and _WILDCARD.search(each.resource)
+        ]
         self._by_text: dict[str, list[Exemption]] = {}
         for each in self.all:
             self._by_text.setdefault(each.resource, []).append(each)
@@ -116,6 +131,15 @@ class Exemptions:
         if not self.all:
             return []
         names = (resource.name, resource.urn, *resource.file.spellings)
-        found = [each for name in names for each in self._by_text.get(name, ())]
+        found = [
+            each
+            for name in names
+            for each in self._by_text.get(name, ())
+            if not each.exact or name == resource.portable_name
+        ]
         found += [each for each in self._globs if any(map(each.pattern.match, names))]
         return sorted(dict.fromkeys(found), key=lambda each: each.last_day, reverse=True)
+
+    def covering(self, resource: Resource, place: Place) -> Exemption | None:
+        """One that has not ended."""
+        return next((each for each in self.matching(resource) if each.covers(place) and each.days_left >= 0), None)

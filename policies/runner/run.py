@@ -92,7 +92,7 @@ def _with_exemptions(result: Result, exemptions: list[Exemption], warn: Warn) ->
     reported, exempted = [], []
     for finding in result.findings:
         place = place_of(finding)
-        exemption = next((each for each in exemptions if each.covers(*place)), None)
+        exemption = next((each for each in exemptions if each.covers(place)), None)
         if exemption and (exemption.days_left < 0 or (exemption.is_narrow and exemption.days_left <= NOTICE_DAYS)):
             warn(exemption.notice())
         if exemption and exemption.days_left >= 0:

@@ -11,7 +11,8 @@ from pulumi.runtime.mocks import MockMonitor
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import InProgram, Resource
 from ..model.opaque import from_pulumi
-from ..model.resource_types import about
+from ..model.resource import types_in
+from ..model.resource_types import STACK, about
 from ..provider.versions import provider_version
 from ..runner.result import ReportedFinding
 from .preview import preview, settings_of
@@ -31,12 +32,18 @@ class PolicyMonitor(MockMonitor):
         self, mocks: pulumi.runtime.Mocks, *, config: Mapping[str, Any] | None = None, block: bool = True
     ) -> None:
         super().__init__(mocks)
+        _ensure_event_loop()
         self._settings = settings_of(config)
         self._block = block
         self._stack: dict[str, Resource] = {}
         self._providers: dict[str, dict[str, Any]] = {}
         self._unchecked: list[str] = []
         self._errors: list[BaseException] = []
+
+    def make_urn(self, parent: str, type_: str, name: str) -> str:
+        """As the engine does. The SDK's mock keeps the stack's type, and drops the grandparents."""
+        types = [each for each in (types_in(parent) if parent else ()) if each != STACK]
+        return "::".join([f"urn:pulumi:{pulumi.get_stack()}", pulumi.get_project(), "$".join([*types, type_]), name])
 
     def RegisterResource(self, request: Any) -> Any:
         urn = self.make_urn(request.parent, request.type, request.name)
@@ -88,6 +95,14 @@ class PolicyMonitor(MockMonitor):
         if blocking := [found for found in findings if found.level == "mandatory"]:
             lines = (f"[mandatory] {found.policy}: {found.message} Fix: {found.fix}" for found in blocking)
             raise AssertionError("\n".join([f"`{request.name}` {_BLOCKED}:", *lines]))
+
+
+def _ensure_event_loop() -> None:
+    """`set_mocks` needs one, and from Python 3.14 none is made by default."""
+    try:
+        asyncio.get_event_loop()
+    except RuntimeError:
+        asyncio.set_event_loop(asyncio.new_event_loop())
 
 
 def _settle() -> list[BaseException]:

@@ -6,7 +6,7 @@ import pytest
 
 from policies import testing
 
-from ..helpers import env, web
+from ..helpers import INPUTS, ROOT, env, web
 from ..pulumi_files import export, secret, state, values
 
 OLD_FAULTS = env(("A", None), ("B", "1"), ("B", "1"), ("B", "1"))
@@ -54,7 +54,13 @@ def test_it_keeps_the_config_and_writes_one_narrow_exemption_for_each_place(base
     assert (kept, made["read-back"]) == (earlier, "disabled")
     assert made["env-name-duplicate"] == {"blockDuringUpdate": False, "enforcementLevel": "mandatory"}
     assert added.pop("reason").startswith("in the baseline of 20")
-    assert added == {"resource": URN, "container": "web", "path": "environment[B]", "expires": "2999-01-01"}
+    assert added == {
+        "resource": URN,
+        "container": "web",
+        "path": "environment[B]",
+        "exact": True,
+        "expires": "2999-01-01",
+    }
 
 
 @pytest.mark.parametrize("tasks", [1, 2])
@@ -132,3 +138,60 @@ def test_on_mocks_an_exception_excuses_a_finding_but_does_not_hold_a_remediation
 def test_mistakes_in_a_config(cli, config, code, words):
     run = cli("check", "a.json", "--config=c", files={"a.json": [web()], "c": config})
     assert (run.code, words in run.err) == (code, True)
+
+
+def in_file(*containers, **inputs):
+    return {"family": "api", **inputs, "containerDefinitions": containers}
+
+
+MISSING = in_file(web(environment=env(("A", None))))
+BLOCKING_ERRORS = {"registration-errors": "mandatory"}
+
+
+@pytest.mark.parametrize(
+    ("seen", "later"),
+    [
+        ({"task.json": MISSING}, {"svc/task.json": MISSING}),
+        ({"t*.json": MISSING}, {"two.json": MISSING}),
+        (
+            {"t.json": in_file(web(memoryReservation=100), web(name="b", memoryReservation=100), memory="128")},
+            {"t.json": in_file(web(memory=256), memory="128")},
+        ),
+        (
+            {"t.json": in_file(web(environment=env(("A", "1"), ("A", "1"))))},
+            {"t.json": in_file(web(environment=env(("A", "1"), ("A", "2"))))},
+        ),
+        ({"t.json": in_file(web(environment={}))}, {"t.json": in_file(web(environment=env(("A", 1))))}),
+    ],
+    ids=["same name", "glob", "the task's own input", "conflict", "below the path"],
+)
+def test_a_baseline_covers_only_what_it_saw(cli, baseline, seen, later):
+    made = baseline({**seen, "c": BLOCKING_ERRORS}, *seen, "--config=c")
+    codes = [blocking(cli, content, made, file)[0] for file, content in (*seen.items(), *later.items())]
+    assert codes == [0, 1]
+
+
+def test_a_baseline_of_a_conflict_covers_it_and_a_mere_repeat(cli, baseline):
+    conflict, repeat = (in_file(web(environment=env(("A", "1"), ("A", value)))) for value in "21")
+    made = baseline({"s.json": conflict}, "s.json")
+    assert blocking(cli, conflict, made) == blocking(cli, repeat, made) == (0, [])
+
+
+def test_a_baseline_of_the_second_release_keeps_its_meaning(cli):
+    folder, stack_file = ROOT / "tests" / "data" / "configs-2", str(INPUTS / "export-faulty.json")
+    codes = [
+        cli("check", stack_file, f"--config={folder / name}.json").code for name in ("audit", "enforce", "baseline")
+    ]
+    assert codes == [0, 1, 0]
+    by_name = {"env-value-missing": {"exempt": [{"resource": "task.json", "path": "environment", "reason": "old"}]}}
+    assert blocking(cli, MISSING, by_name, "svc/task.json") == (0, [])
+
+
+@pytest.mark.parametrize(
+    "line",
+    (ROOT / "tests/data/verdicts/formats/configs-refused.jsonl").read_bytes().splitlines(),
+    ids=lambda line: json.loads(line)["why"],
+)
+def test_what_pulumi_refuses_is_refused(cli, line):
+    run = cli("check", "a", "--config=c", files={"a": [web()], "c": json.loads(line)["config"]})
+    assert (run.code, "c is not a valid config: " in run.err) == (2, True)

@@ -13,8 +13,8 @@ def test_an_escape_code_among_a_previews_reasons_is_defused(cli):
 
 
 @pytest.mark.parametrize("operation", ["update", "refresh", "delete"])
-@pytest.mark.parametrize("inputs", [values(web(cpu="1")), {"containerDefinitions": "[secret]"}])
-def test_an_unreadable_definition_is_not_checked_even_if_it_is_not_replaced(cli, operation, inputs):
+def test_an_unreadable_definition_is_not_checked_even_if_it_is_not_replaced(cli, operation):
+    inputs = values(web(cpu="1"))
     steps = preview(step(operation, state(inputs), None if operation == "delete" else state(inputs)))
     done = cli("explain", "--full", "p.json", files={"p.json": steps})
     assert (done.code, ": not checked" in done.out) == (2, True)

@@ -60,7 +60,7 @@ def fleet(name="api"):
 def test_two_hundred_stacks_fit_on_two_screens(cli):
     run = cli("check", "stacks", "--format=summary", files=fleet())
     lines = run.out.splitlines()
-    assert lines[0] == "Read 200 stacks: 179 affected, 177 of them blocked; 10 not checked, or not in full."
+    assert lines[0] == "Read 200 stacks: 177 affected, 177 of them blocked; 10 not checked, or not in full."
     assert (run.code, len(lines) <= 48, max(map(len, lines)) <= 120) == (1, True, True)
     assert re.search(r"(?m)^shop/stack-107 \(stacks/107.json\) +24 +0$", run.out)
 

@@ -6,7 +6,7 @@ import os
 
 import pytest
 
-from ..helpers import INPUTS, env, web
+from ..helpers import EMPTY_VALUES, INPUTS, env, web
 from ..pulumi_files import export, preview, secret, state, step, values
 
 FILES = {str(path.relative_to(INPUTS)): path.read_bytes() for path in INPUTS.rglob("*") if path.is_file()}
@@ -113,11 +113,11 @@ def test_a_confirmed_prediction_is_reported_once_unless_only_read_back_blocks(cl
 
 def test_a_refuted_advisory_is_dropped_and_a_refuted_block_says_so(cli):
     kept = state(values(web(environment=env(("A", ""), ("B", None)))))
-    run = cli("check", "s.json", "--format=json", files={"s.json": export(kept)})
+    run = cli("check", "s.json", "--format=json", "--config=c", files={"s.json": export(kept), "c": EMPTY_VALUES})
     assert policies(run) == [("env-value-missing", "mandatory")]
     assert "does not bear that out" in run.json["findings"][0]["message"]
     newly_added = preview(step("replace", state(values(web())), kept))
-    assert len(policies(cli("check", "p.json", "--format=json", files={"p.json": newly_added}))) == 2
+    assert len(policies(cli("check", "p.json", "--format=json", "--config=c", files={"p.json": newly_added}))) == 2
 
 
 @pytest.mark.parametrize(("new", "paths"), [({}, ["user"]), ({"image": "edited"}, ["user"]), ({"user": "1"}, [])])

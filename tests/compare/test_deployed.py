@@ -10,7 +10,7 @@ from policies.compare.wording import stored_against_sent
 from policies.model import Deployed
 from policies.testing import UNKNOWN
 
-from ..helpers import env, results, task, web
+from ..helpers import EMPTY_VALUES, env, results, task, web
 from ..pulumi_files import values
 
 SENT = web(environment=env(("A", ""), ("B", "1")))
@@ -30,7 +30,7 @@ SENT = web(environment=env(("A", ""), ("B", "1")))
     ],
 )
 def test_a_prediction_is_refuted_only_where_ecs_stored_what_was_sent(stored, inputs, is_refuted):
-    [result] = results(task(SENT, **inputs))
+    [result] = results(task(SENT, **inputs), config=EMPTY_VALUES)
     assert refuted(task(SENT, outputs=stored, **inputs), result.findings) == (
         list(result.findings) if is_refuted else []
     )

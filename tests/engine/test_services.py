@@ -9,7 +9,7 @@ cured = {cured}
 def ignoring(*paths):
     return ResourceOptions(ignore_changes=list(paths) if cured else [])
 
-cluster, api = aws.ecs.Cluster("shop"), task("api", [web()])
+cluster, api = aws.ecs.Cluster("shop"), task("api", [web(portMappings=[dict(containerPort=80)])])
 aws.ecs.Service("bare", task_definition=api.arn if cured else api.family)
 aws.ecs.Service("blue-green", task_definition=api.arn, deployment_controller=dict(type="CODE_DEPLOY"),
     load_balancers=[dict(container_name="web", container_port=80)], opts=ignoring("task_definition", "load_balancers"))
@@ -51,7 +51,8 @@ def test_ignore_changes_on_a_component_does_nothing_and_transforms_reach_its_chi
         if args.type_ == "aws:ecs/service:Service":
             args.opts.ignore_changes = ["desiredCount"]
             return pulumi.ResourceTransformResult(args.props, args.opts)
-    awsx("FargateService", "api", dict(desiredCount={count}, taskDefinitionArgs=dict(container=web())), {option})
+    inputs = dict(networkConfiguration=dict(subnets=["a"]), taskDefinitionArgs=dict(container=web()))
+    awsx("FargateService", "api", dict(desiredCount={count}, **inputs), {option})
     """
     mistake, cure = 'ignore_changes=["desiredCount"]', "transforms=[cure]"
     stack.write_program(program(source.format(count=1, option=mistake)))

@@ -36,7 +36,7 @@ def test_each_property_has_its_own_origin(explain):
     stored = sent | {"iamRole": "b"}
     new = sent | {"cluster": "arn:cluster/c", "triggers": {"at": "1768561327"}, "taskDefinition": UNKNOWN_STRING}
     steps = [
-        step("refresh", service(sent, stored), service(sent, stored)),
+        step("refresh", service(sent, stored, modified="2026-01-15T09:30:04Z"), service(sent, stored)),
         step(
             "replace",
             service(sent, stored | {"desiredCount": 5}),
@@ -49,7 +49,7 @@ def test_each_property_has_its_own_origin(explain):
         ("desiredCount", "drift", None),
         ("iamRole", "perpetual", None),
         ("taskDefinition", "follows", None),
-        ("triggers", "perpetual", None),
+        ("triggers", "perpetual", "changing-values"),
     ]
     assert "only respelt" in explain(preview(*steps)).out
 

@@ -195,8 +195,9 @@ def test_explain_points_a_plain_file_to_the_other_commands(explain):
         ("123456789012", "123456789013", "edit"),
     ],
 )
-def test_two_times_are_a_clock_and_no_edit(explain, old, new, origin):
+def test_a_time_that_matches_the_last_run_is_a_clock_and_no_edit(explain, old, new, origin):
     before, after = (state(values(web(environment=env(("AT", value))))) for value in (old, new))
+    before["created"] = "2026-01-15T09:30:04Z"
     assert causes(explain(preview(step("replace", before, after)), "--format=json"), "origin") == [(origin,)]
     assert ("a clock" in explain(preview(step("replace", before, after))).out) == (origin == "perpetual")
 

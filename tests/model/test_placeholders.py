@@ -49,7 +49,7 @@ def test_a_placeholder_never_adds_a_finding(seed):
     [
         {"environment": env((P, "1"), (P, "2"))},
         {"secrets": [{"name": P, "valueFrom": P}], "environment": env((P, P))},
-        {"dockerLabels": {P: "1", f"{P} ": 2}},
+        {"dockerLabels": {P: "1", f"{P} ": "2"}},
         {"memory": P, "healthCheck": P, "portMappings": [P, {"containerPort": P, "protocol": P}]},
         {"name": P, "dependsOn": [{"containerName": "other", "condition": "START"}]},
         {"firelensConfiguration": {"type": P}, "user": P, "logConfiguration": {"logDriver": P}},
@@ -109,14 +109,16 @@ def test_other_inputs_may_hold_it_too():
 @pytest.mark.parametrize(
     ("sent", "paths"),
     [
-        ({"image": f"other/{P}", "command": ["a", P]}, []),
+        ({"image": f"ng{P}x", "command": ["a", P]}, []),
+        ({"image": f"other/{P}"}, ["image"]),
+        ({"image": f"ngi{P}inx"}, ["image"]),
         ({"environment": env((P, P))}, []),
         ({"name": P, "image": "other"}, []),
         ({"command": ["b", P]}, ["command"]),
         ({"environment": env(("A", "1"), ("B", P))}, ["environment"]),
     ],
 )
-def test_it_differs_from_nothing(sent, paths):
+def test_only_the_text_beside_it_can_differ(sent, paths):
     stored = web(environment=env(("A", "1")), command=["a", "b"])
     differences = compare_resources(task(stored), task(stored | sent).with_placeholders(IN_PREVIEWS)).differences
     assert [difference.address[1] for difference in differences] == paths

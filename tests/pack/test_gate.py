@@ -60,7 +60,8 @@ def test_a_policy_that_does_not_apply_says_so(servicer, gated, type_, inputs, ap
     made.properties.update(inputs)
     response = servicer().Analyze(made, None)
     listed = sorted(each.policy_name for each in response.not_applicable)
-    assert (listed, list(response.diagnostics)) == (sorted({rule.name for rule in RULES} - applying), [])
+    off = {"env-value-empty"} if not gated or type_ == TASK_DEFINITION else set()  # the SDK does not list it
+    assert (listed, list(response.diagnostics)) == (sorted({rule.name for rule in RULES} - applying - off), [])
 
 
 def test_without_the_gate_the_pack_says_so_once_and_still_serves(monkeypatch):

@@ -32,7 +32,7 @@ def test_the_helper_mends_what_it_can_and_keeps_secrets(monitor):
             portMappings=[{"containerPort": 80, "protocol": "tcp", "hostPort": 80}],
         )
     ]
-    assert found(task(text=text, networkMode="host")) == [("env-value-empty", "environment[1].value")]
+    assert found(task(text=text, networkMode="host")) == []
     assert wait(result.is_secret())
 
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from policies.testing import service
+from policies.model import SCALING_TARGET
+from policies.testing import check, resource, service
 
 from ..helpers import child, env, message, task, web
 
@@ -34,7 +35,17 @@ def test_the_release_to_upgrade_to(fields, version, release):
     )
 
 
-def test_a_host_port_may_have_come_from_the_target_group():
+def test_under_awsx_the_cure_for_a_host_port_is_the_target_groups_port():
     mapped = task(web(portMappings=[{"containerPort": 8080, "hostPort": 80}]), networkMode="awsvpc")
-    assert "took it from the target group" in message(child(mapped, "awsx:ecs:FargateTaskDefinition"))
+    assert "so set the target group's `port`" in message(child(mapped, "awsx:ecs:FargateTaskDefinition"))
     assert "target group" not in message(mapped)
+
+
+def test_no_fix_spells_out_what_another_finding_says_to_remove():
+    ignoring = service(name="api", task_definition="api:1", ignore_changes=["task_definition"])
+    scaling = resource(SCALING_TARGET, "scaling", resource_id="service/default/api")
+    fixes = {each.policy: each.fix for each in check(ignoring, scaling, task(web()))}
+    assert {policy: "taskDefinition" in fix for policy, fix in fixes.items()} == {
+        "service-autoscaling": False,
+        "ignored-edits": True,
+    }

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from policies.rulekit.clock import differ_only_in_time, times_in
+from policies.rulekit.clock import is_calendar, is_clock, times_in
 
 MOMENT = 1768469415  # 2026-01-15T09:30:15Z
 EARLY, LATE = "2026-01-15T09:30:15Z", "2026-01-15T09:31:00Z"
@@ -46,4 +46,26 @@ def test_times_in(text, moments):
     ],
 )
 def test_a_clock_changes_nothing_but_times(old, new, is_a_clock):
-    assert differ_only_in_time(old, new) is is_a_clock
+    assert is_clock(old, new, MOMENT, None) is is_a_clock
+
+
+NEXT_DAY = MOMENT + 86400
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind"),
+    [
+        ("1073741824", "2147483648", None),
+        (f"{EARLY} 1073741824", f"{EARLY} 2147483648", None),
+        (EARLY, "2030-01-01T00:00:00Z", is_clock),
+        ("2020-01-01T00:00:00Z", "2026-01-16T09:30:40Z", is_clock),
+        ("v-202601150930", "v-202601160930", is_clock),
+        ("2026-01-15 09:29", "2026-01-16 09:30", is_clock),
+        ("2026-01-15 09:30", "2026-01-17 09:30", None),
+        ("123456789012", "210987654321", None),
+        ("app:2026-01-15", "app:2026-01-16", is_calendar),
+        ("app:2026-01-14", "app:2026-01-16", None),
+    ],
+)
+def test_a_time_must_match_a_run(old, new, kind):
+    assert next((test for test in (is_clock, is_calendar) if test(old, new, MOMENT, NEXT_DAY)), None) is kind

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ..helpers import env, found, message, results, rows, task, web
+from ..helpers import EMPTY_VALUES, env, found, message, results, rows, task, web
 
 HEALTH = {"command": ["CMD", "true"]}
 
@@ -15,7 +15,7 @@ def capabilities(**lists):
 
 @pytest.mark.parametrize("row", rows("reports"))
 def test_public_reports(row):
-    fired = results(task(text=json.dumps(row["containerDefinitions"]), **row["task"]))
+    fired = results(task(text=json.dumps(row["containerDefinitions"]), **row["task"]), config=EMPTY_VALUES)
     assert [result.rule.name for result in fired] == ([row["policy"]] if row["policy"] else [])
     for result in fired:
         assert "".join(f"/{step}" for step in result.findings[0].pointer).startswith(row["path"])

@@ -12,7 +12,7 @@ from policies.model import TASK_DEFINITION
 from policies.model.resource_types import about
 from policies.rules import RULES
 
-from ..helpers import mended, results
+from ..helpers import mended, results, switched_on
 
 pytestmark = [pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name), pytest.mark.filterwarnings("error")]
 
@@ -24,16 +24,16 @@ def as_mock(example):
 
 
 def findings_of(rule):
-    [result] = results(*rule.example.before)
+    [result] = results(*rule.example.before, config=switched_on(rule))
     return result.findings
 
 
 def test_its_examples_hold_through_the_mocks(rule):
-    before = testing.check(*map(as_mock, rule.example.before))
+    before = testing.check(*map(as_mock, rule.example.before), config=switched_on(rule))
     assert [(found.policy, found.level, found.path) for found in before] == [
-        (rule.name, rule.level, finding.path) for finding in findings_of(rule)
+        (rule.name, switched_on(rule)[rule.name], finding.path) for finding in findings_of(rule)
     ]
-    assert testing.check(*map(as_mock, rule.example.after)) == []
+    assert testing.check(*map(as_mock, rule.example.after), config=switched_on(rule)) == []
 
 
 def test_it_explains_exactly_the_differences_that_its_cure_removes(rule):

@@ -126,7 +126,18 @@ REFUSED = [
     (task(web(**logs(options={"awslog-group": "g", "awslogs-region": "r"}))), "logConfiguration.options.awslog-group"),
     (task(FIRELENS), "logConfiguration.logDriver"),
     (task(web(), router()), "firelensConfiguration"),
-    (task(FIRELENS, router("1000:0")), "user"),
+    (task(FIRELENS, router("root")), "user"),
+    (
+        task(*(web(name=name, portMappings=[{"containerPort": 80}]) for name in "ab"), networkMode="awsvpc"),
+        "portMappings[0].containerPort",
+    ),
+    (
+        task(
+            *(web(name=name, portMappings=[{"containerPort": 80, "hostPort": 80}]) for name in "ab"),
+            networkMode="awsvpc",
+        ),
+        "portMappings[0].containerPort",
+    ),
     (task(FIRELENS, router(**FROM_S3), **FARGATE), "firelensConfiguration.options.config-file-type"),
     (
         task(FIRELENS, router(**FROM_S3 | {"config-file-value": "s3://bucket/a.conf"})),
@@ -155,6 +166,12 @@ REFUSED = [
 ]
 
 ACCEPTED = [
+    task(FIRELENS, router("1000:logs")),
+    task(
+        *(web(name=name, portMappings=[{"containerPort": 53, "protocol": name}]) for name in ("tcp", "udp")),
+        networkMode="awsvpc",
+    ),
+    task(*(web(name=name, portMappings=[{"containerPort": 80}]) for name in "ab"), networkMode="bridge"),
     # Exactly at each limit.
     task(web(cpu=128), db(cpu=128), cpu="256"),
     task(web(memoryReservation=128), db(memoryReservation=128), memory="256"),

@@ -46,13 +46,13 @@ def test_code_deploy_is_cured_however_it_is_spelt(ignored):
 @pytest.mark.parametrize(
     ("ignored", "option"),
     [
-        ([], '["taskDefinition", "loadBalancers"]'),
-        (["tags", "taskDefinition"], '["loadBalancers", "tags", "taskDefinition"]'),
-        (["taskDefinition", "loadBalancers[0]"], '["loadBalancers", "taskDefinition", "loadBalancers[0]"]'),
+        ([], '`ignoreChanges: ["taskDefinition", "loadBalancers"]`'),
+        (["tags", "taskDefinition"], 'add `"loadBalancers"` to the `ignoreChanges` of the service'),
+        (["taskDefinition", "loadBalancers[0]"], 'add `"loadBalancers"` to'),
     ],
 )
-def test_code_deploy_is_given_the_whole_option(ignored, option):
-    assert f"`ignoreChanges: {option}`" in message(service(**BLUE_GREEN, ignore_changes=ignored))
+def test_code_deploy_is_told_what_is_missing(ignored, option):
+    assert option in message(service(**BLUE_GREEN, ignore_changes=ignored))
 
 
 def test_the_latest_platform_matters_only_under_code_deploy():

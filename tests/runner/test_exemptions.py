@@ -13,6 +13,7 @@ from policies.runner.run import run_rules
 from ..helpers import env, found, results, task, web
 
 FAULTY = web(environment=env(("A", None)))
+ALL = {"all": "advisory"}
 
 
 def exempting(glob, policy="env-value-missing", **fields):
@@ -21,8 +22,8 @@ def exempting(glob, policy="env-value-missing", **fields):
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 def test_every_policy_takes_exemptions(rule):
-    assert results(*rule.example.before, config=exempting("api", rule.name)) == []
-    assert results(*rule.example.before, config=exempting("other", rule.name))
+    assert results(*rule.example.before, config=ALL | exempting("api", rule.name)) == []
+    assert results(*rule.example.before, config=ALL | exempting("other", rule.name))
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,11 @@ import pulumi
 import pulumi_aws as aws
 import pytest
 
+from policies import testing
+from policies.model import TASK_DEFINITION
+
 from ..helpers import env, web
-from ..mocked import register, wait
+from ..mocked import Mocks, register, wait
 
 FAULTY = json.dumps([web(environment=env(("A", None)))])
 
@@ -63,3 +66,25 @@ def test_a_resource_that_was_blocked_is_a_finding_and_no_error(monitor):
     watching = monitor()
     aws.ecs.Service("api", task_definition=register("api", FAULTY).arn)
     assert [finding.policy for finding in watching.findings()] == ["env-value-missing"]
+
+
+def test_urns_are_the_engines(monitor):
+    started = monitor(block=False)
+    outer = pulumi.ComponentResource("shop:index:App", "app")
+    inner = pulumi.ComponentResource("shop:index:Api", "api", None, pulumi.ResourceOptions(parent=outer))
+    text = json.dumps([web(environment=env(("A", None)))])
+    register("top", text)
+    register("nested", text, pulumi.ResourceOptions(parent=inner))
+    assert sorted(each.resource for each in started.findings()) == [
+        f"urn:pulumi:stack::project::{TASK_DEFINITION}::top",
+        f"urn:pulumi:stack::project::shop:index:App$shop:index:Api${TASK_DEFINITION}::nested",
+    ]
+
+
+def test_it_sets_an_event_loop_if_there_is_none():
+    """As from Python 3.14."""
+    asyncio.set_event_loop(None)
+    testing.PolicyMonitor(Mocks())
+    loop = asyncio.get_event_loop()
+    assert not loop.is_closed()
+    loop.close()

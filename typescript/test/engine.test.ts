@@ -38,7 +38,7 @@ function program({ faulty = false, helpers = true }) {
         if (helpers) {
             previewAwsxContainers();
         }
-        const targetGroup = new aws.lb.TargetGroup("web", { port: 80 });
+        const targetGroup = new aws.lb.TargetGroup("web", { port: 80, targetType: "ip" });
         new awsx.ecs.FargateService("packaged", {
             networkConfiguration: { subnets: ["subnet-1"] },
             taskDefinitionArgs: { container: { ...web(...inputs), portMappings: [{ targetGroup }] } },

@@ -3,13 +3,13 @@
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
-from ...explain.coverage import why_policies_cannot_tell
+from ...explain.coverage import placeholders_in, why_policies_cannot_tell
 from ...jsontext.placeholders import STAND_IN
 from ...jsontext.spans import Spans
 from ...jsontext.syntax import Position
 from ...model import TASK_DEFINITION, Finding
-from ...model.resource_types import about
 from ...readers import Document
+from ...rules import definition_known
 from ...runner.baseline import ExemptionUse
 from ...runner.config import Setting
 from ...runner.isolation import Warn
@@ -27,17 +27,20 @@ def run(args: Namespace, warn: Warn) -> CheckReport:
 
 def run_with(settings: Sequence[Setting], args: Namespace, warn: Warn) -> CheckReport:
     report, use = CheckReport(), ExemptionUse(settings)
+    found: set[str] = set()
     for document in documents(args, report):
         _add_resources(report, document, use)
         for result in run_rules(document.resources, settings, warn):
             use.note_result(result)
+            found.update(map(result.level_of, result.findings))
+            if result.rule is definition_known.RULE:  # the definition is listed as not checked, with the same advice
+                continue
             values = _values(result) if args.show_values else [None] * len(result.findings)
             for finding, value in zip(result.findings, values, strict=True):
                 report.findings.append(Located(result, finding, *_place(document, result, finding), value))
             for finding, exemption in result.exempted:
                 report.exempted.append(Located(result, finding, *_place(document, result, finding), None, exemption))
     report.stale = list(use.stale())
-    found = {located.level for located in report.findings}
     if any(status.not_checked for status in report.tasks):
         found.add("unchecked")
     # Under --fail-on, it is enough that the containers could be read.
@@ -52,12 +55,14 @@ def run_with(settings: Sequence[Setting], args: Namespace, warn: Warn) -> CheckR
 
 
 def _add_resources(report: CheckReport, document: Document, use: ExemptionUse) -> None:
-    has_ecs = any(about(resource.type).ecs for resource in document.resources)
+    has_ecs = any(resource.is_ecs for resource in document.resources)
     for resource in document.resources:
         reason = None
         if resource.type == TASK_DEFINITION:
             reason = why_policies_cannot_tell(resource)
-            report.tasks.append(TaskStatus(resource, document.name, reason))
+            report.tasks.append(
+                TaskStatus(resource, document.name, reason, {} if reason else placeholders_in(resource))
+            )
         elif has_ecs:
             report.other_resources += 1
         use.note_resource(resource, checked=not reason, in_whole_stack=document.kind == "export")

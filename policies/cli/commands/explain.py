@@ -32,11 +32,14 @@ def run(args: Namespace, warn: Warn) -> ExplainReport:
         else:
             report.other_files += 1
     tasks = report.explanations
-    found = {str(cause.origin) for each in (*tasks, *report.related) for cause in each.causes}
+    found = {str(cause.origin) for each in (*tasks, *report.related) for cause in each.counted_causes}
     found |= {"rollback" for _ in report.rollbacks} | {"unchecked" for task in tasks if task.not_checked}
-    # Under --fail-on, it is enough that some text could be compared.
-    examined = any(not task.not_checked or (args.fail_on is not None and task.text_compared) for task in tasks)
-    differs = bool(report.rollbacks) or any(task.causes for task in tasks)
+    # Under --fail-on, it is enough that some text could be compared, or that there is nothing to compare it with.
+    is_gate = args.fail_on is not None
+    examined = any(
+        not task.not_checked or (is_gate and (task.text_compared or task.operation == "create")) for task in tasks
+    )
+    differs = bool(report.rollbacks) or any(task.counted_causes for task in tasks)
     decide(report, args, found=found, fails_by_default=differs, examined=examined if tasks else None)
     return report
 

@@ -15,10 +15,11 @@ from ...runner.policy_exceptions import ConfigError
 from ..reports import NAME_LIMIT, FileRead, Gap, Report
 
 _FAILED = "the preview failed, so it may not have reached every resource. Mend its error, and preview again"
+_UNREAD = "no policy reads this type of ECS resource"
 
 
 def assumptions_of(args: Namespace) -> Assumptions:
-    return Assumptions(args.provider_version, args.network_mode)
+    return Assumptions(args.provider_version, args.network_mode, args.placeholders)
 
 
 def documents(args: Namespace, report: Report) -> Iterator[Document]:
@@ -34,10 +35,15 @@ def documents(args: Namespace, report: Report) -> Iterator[Document]:
             else:
                 report.errors.append(error)
             continue
-        if document.failed:
-            report.gaps.append(Gap(document.name, _FAILED, failed=True))
-        report.read.append(FileRead(document.name, document.kind, document.stack))
+        note_read(document, report)
         yield document
+
+
+def note_read(document: Document, report: Report) -> None:
+    if document.failed:
+        report.gaps.append(Gap(document.name, _FAILED, failed=True))
+    report.gaps += (Gap(document.name, _UNREAD, resource=urn) for urn in document.unread)
+    report.read.append(FileRead(document.name, document.kind, document.stack))
 
 
 def read_config(file: str | None, warn: Warn) -> tuple[Any, tuple[Setting, ...]]:

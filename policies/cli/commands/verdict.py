@@ -15,7 +15,7 @@ def decide(report: Report, args: Namespace, *, found: set[str], fails_by_default
         report.exit_code = 1
     elif any(gap.failed for gap in report.gaps):
         report.exit_code, report.complaint = 2, "a preview failed, so not everything was checked."
-    elif examined is False or (examined is None and report.gaps and not args.allow_empty):
+    elif examined is False or (examined is None and any(gap.resource or not args.allow_empty for gap in report.gaps)):
         report.exit_code, report.complaint = 2, "nothing could be checked."
     elif examined is None and not (args.allow_empty or report.has_preview):  # a preview leaves out what is unchanged
         report.exit_code = 2

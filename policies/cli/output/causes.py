@@ -7,6 +7,7 @@ from ...compare.wording import stored_against_sent, subject
 from ...explain.explanation import Basis, Cause, Quirk
 from ...jsontext import LISTS, OBJECTS
 from ...model import Opaque, printable
+from ...model.addresses import name_of_entry
 from ...model.resource import name_in, types_in
 from ...rules import changing_values
 
@@ -20,6 +21,7 @@ _EVIDENCE = {
 }
 _QUIRKS = {
     Quirk.RESPELT: "it is only respelt, between a name and an ARN. Write it as before",
+    Quirk.CALENDAR: "none, unless the program takes this date from the clock: then it changes once a day",
     Quirk.HASH_OF_CHANGES: "none is needed: awsx makes `family` from a hash of the text, so it follows the other edits",
     Quirk.HASH_OF_SPELLING: (
         "the containers were only reordered or respelt, but awsx makes `family` from a hash of their text. "
@@ -33,6 +35,8 @@ _FILES = {"added": "{} is only in NEW", "removed": "{} is only in OLD", "changed
 def what_differs(cause: Cause, store: str) -> str:
     if cause.basis in (Basis.STORED, Basis.REFRESH, Basis.TRACKED_REVISION):
         return stored_against_sent(cause.difference, store)
+    if cause.basis is Basis.CLOCK and cause.difference.old == cause.difference.new:
+        return f"{subject(cause.difference)} holds the time of the last run"
     wordings = _FILES if cause.basis is Basis.TWO_FILES else _EDITED
     return wordings[cause.difference.change].format(subject(cause.difference))
 
@@ -58,7 +62,7 @@ def fix_of(cause: Cause) -> str | None:
 def old_and_new(difference: Difference) -> dict[str, Any]:
     if difference.reordered:
         sides = {"old": difference.old, "new": difference.new}
-        return {side: [entry.get("name") for entry in value if entry] for side, value in sides.items()}
+        return {side: [name_of_entry(entry) or None for entry in value if entry] for side, value in sides.items()}
     return {"old": _plain(difference.old), "new": _plain(difference.new)}
 
 

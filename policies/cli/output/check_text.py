@@ -2,16 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from textwrap import indent
 
-from ...model import printable
+from ...jsontext.placeholders import PLACEHOLDER
+from ...model import NamedAddress, printable
+from ...model.addresses import container_and_path
 from ...model.text import counted
 from ...runner.baseline import Stale
 from ...runner.result import MAX_LISTED, describe, in_container, sentence
 from ..reports import NAME_LIMIT, CheckReport, Located, by_result
-from .terminal import at_source, not_checked_line, paint, title, where
+from .terminal import at_source, not_checked_line, paint, title, where, where_is
 
 _COLOURS = {"mandatory": "red", "advisory": "yellow", "remediate": "green"}
+_MAX_TEMPLATES = 10
 
 
 def lines(report: CheckReport) -> Iterator[str]:
@@ -22,13 +26,30 @@ def lines(report: CheckReport) -> Iterator[str]:
     yield from map(exempted_line, report.exempted)
     yield from map(stale_line, report.stale)
     yield from (not_checked_line(place, reason) for place, reason in not_checked(report))
+    yield from placeholder_lines(report)
     yield from closing_lines(report)
+
+
+def placeholder_lines(report: CheckReport) -> Iterator[str]:
+    templates = [each for each in report.tasks if set(each.placeholders.values()) - {PLACEHOLDER}]
+    for status in templates[:_MAX_TEMPLATES]:
+        places = [f"`{form}` in {_path(address)}" for address, form in islice(status.placeholders.items(), 3)]
+        more = f", and {rest} more" if (rest := len(status.placeholders) - len(places)) else ""
+        yield f"{where(status.file, status.task)}: taken for placeholders, and not checked: {', '.join(places)}{more}."
+    if len(templates) > _MAX_TEMPLATES:
+        yield f"... and {counted(len(templates) - _MAX_TEMPLATES, 'more template')}, which --format json lists."
+    if templates:
+        yield "If that is ordinary text, pass --no-placeholders."
+
+
+def _path(address: NamedAddress) -> str:
+    return container_and_path(address)[1] or "a container"
 
 
 def not_checked(report: CheckReport) -> Iterator[tuple[str, str]]:
     """Each place, and the reason."""
     yield from ((where(each.file, each.task), each.not_checked) for each in report.tasks if each.not_checked)
-    yield from ((where(gap.file), gap.reason) for gap in report.gaps)
+    yield from ((where_is(gap), gap.reason) for gap in report.gaps)
 
 
 def closing_lines(report: CheckReport) -> Iterator[str]:

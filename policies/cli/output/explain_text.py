@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from ...explain.explanation import Cause, Explanation
 from ...explain.rollbacks import Rollback
+from ...jsontext.placeholders import PLACEHOLDER
 from ...model import Resource, printable
 from ...model.addresses import container_and_path
 from ...model.text import counted
@@ -13,7 +15,7 @@ from ...runner.result import in_container, sentence
 from ..reports import ExplainReport
 from .causes import evidence_of, fix_of, old_and_new, what_differs
 from .full_view import full_view
-from .terminal import at_source, not_checked_line, paint, title, where
+from .terminal import at_source, not_checked_line, paint, taken_for_placeholder, title, where, where_is
 
 _MARKS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
 _DEPLOYED_DIFFERS = "but what is deployed already differs from what ECS stored, for these causes:"
@@ -40,20 +42,20 @@ def blocks(report: ExplainReport) -> Iterator[Block]:
     """The root causes come first."""
     for explanation in report.explanations:
         yield Block(_explanation_lines(explanation, report), explanation.new, _level(explanation))
-    if report.has_preview and not report.explanations and not any(gap.failed for gap in report.gaps):
+    if report.has_preview and not report.explanations and not any(gap.failed or gap.resource for gap in report.gaps):
         yield Block(["This preview changes no task definition."])
     for explanation in report.related:
         yield Block(_related_lines(explanation, report), explanation.new, _level(explanation))
     for rollback in report.rollbacks:
         yield Block([_rollback_text(rollback)], rollback.service, "error")
     for gap in report.gaps:
-        yield Block([not_checked_line(where(gap.file), gap.reason)], level="warning")
+        yield Block([not_checked_line(where_is(gap), gap.reason)], level="warning")
     if closing := _closing_line(report):
         yield Block([closing])
 
 
 def _level(explanation: Explanation) -> Literal["error", "warning", "notice"] | None:
-    origins = {cause.origin for cause in explanation.causes}
+    origins = {cause.origin for cause in explanation.counted_causes}
     if "perpetual" in origins:
         return "error"
     if explanation.not_checked or origins & {"drift", None}:
@@ -83,7 +85,9 @@ def _heading(explanation: Explanation, report: ExplainReport) -> str:
 def _verdict(explanation: Explanation) -> str:
     count = len(explanation.causes)
     if count:
-        return paint(f"{counted(count, 'difference')} {'forces' if count == 1 else 'force'} replacement", "red")
+        forces = f"{counted(count, 'difference')} {'forces' if count == 1 else 'force'} replacement"
+        exempted = count - len(explanation.counted_causes)
+        return paint(forces, "red" if exempted < count else "yellow") + (f" ({exempted} exempted)" if exempted else "")
     if explanation.not_checked:
         return paint("not checked", "yellow")
     if explanation.forced:
@@ -106,10 +110,12 @@ def _explanation_lines(explanation: Explanation, report: ExplainReport) -> Itera
         yield from _cause_lines(cause, report.show_values)
     if len(causes) > _MAX_CAUSES:
         yield f"  ... and {len(causes) - _MAX_CAUSES} more; --format json lists them all."
-    for address in explanation.pending[:_MAX_CAUSES]:
+    for address, form in islice(explanation.pending.items(), _MAX_CAUSES):
         container, path = container_and_path(address)
         what = in_container(container, f"`{path}`" if path else "all of it")
-        yield f"  {paint('?', 'yellow')} {what} is pending: not known yet."
+        yield f"  {paint('?', 'yellow')} {what} is pending: {taken_for_placeholder(form)}."
+    if set(explanation.pending.values()) - {PLACEHOLDER}:
+        yield "  If that is ordinary text, pass --no-placeholders."
     if explanation.forgiven:
         yield paint(f"  {_noise(explanation)}", "dim")
     yield from (f"  {sentence(note)}" for note in explanation.notes)
@@ -143,6 +149,8 @@ def _cause_lines(cause: Cause, show_values: bool, store: str = "ECS") -> Iterato
                 yield f"      {label}: {printable(json.dumps(value, ensure_ascii=False), 2000)}"
     if cause.policy:
         yield f"      Policy: {cause.policy}"
+    if cause.exemption:
+        yield f"      Exempted: {printable(cause.exemption.reason, 200)}"
     if fix := fix_of(cause):
         yield f"      Fix: {sentence(fix)}"
     elif cause.origin == "perpetual":

@@ -17,6 +17,8 @@ from .explain_text import blocks
 from .terminal import title, without_colour
 
 _COMMANDS = {"mandatory": "error", "advisory": "warning", "remediate": "notice"}
+_SEVERITIES = ("high", "medium", "low")
+_MAX_SHOWN = 10  # of each level, for each step
 _IN_MESSAGES = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
 _IN_PROPERTIES = _IN_MESSAGES | {ord(":"): "%3A", ord(","): "%2C"}
 
@@ -27,43 +29,72 @@ class Location(NamedTuple):
     column: int | None = None
 
 
+class _Annotation(NamedTuple):
+    command: str
+    message: str
+    heading: str
+    location: Location | None = None
+
+
 def check_lines(report: CheckReport) -> Iterator[str]:
-    for findings in by_result(report.findings):
-        for located in findings[:MAX_LISTED]:
-            yield _finding_annotation(located, finding_body(located))
-        if rest := findings[MAX_LISTED:]:
-            yield _finding_annotation(rest[0], f"... and {len(rest)} more.")
-    for stale in report.stale:
-        yield _annotation("notice", stale_line(stale), "stale exemption")
-    for place, reason in not_checked(report):
-        yield _annotation("warning", f"{place}: {sentence(reason)}", "not checked")
-    yield from _error_annotations(report)
+    yield from _most_important_first([*_error_annotations(report), *_check_annotations(report)])
     yield from closing_lines(report)
 
 
 def explain_lines(report: ExplainReport) -> Iterator[str]:
+    annotations = list(_error_annotations(report))
+    plain: list[str] = []
     for block in blocks(report):
         if block.level:
             location = source_location(block.resource) if block.resource else None
-            yield _annotation(block.level, without_colour("\n".join(block.lines)), "ecs-diff-guard explain", location)
+            message = without_colour("\n".join(block.lines))
+            annotations.append(_Annotation(block.level, message, "ecs-diff-guard explain", location))
         elif not block.resource:
-            yield from block.lines
-    yield from _error_annotations(report)
+            plain += block.lines
+    yield from _most_important_first(annotations)
+    yield from plain
 
 
-def _error_annotations(report: Report) -> Iterator[str]:
+def _check_annotations(report: CheckReport) -> Iterator[_Annotation]:
+    """What was not checked ranks below the severe findings, and above the others."""
+    groups = sorted(by_result(report.findings), key=lambda group: _SEVERITIES.index(group[0].result.rule.severity))
+    for findings in groups:
+        if findings[0].result.rule.severity == "high":
+            yield from _finding_annotations(findings)
+    for place, reason in not_checked(report):
+        yield _Annotation("warning", f"{place}: {sentence(reason)}", "not checked")
+    for findings in groups:
+        if findings[0].result.rule.severity != "high":
+            yield from _finding_annotations(findings)
+    for stale in report.stale:
+        yield _Annotation("notice", stale_line(stale), "stale exemption")
+
+
+def _error_annotations(report: Report) -> Iterator[_Annotation]:
     for error in report.errors:
         location = None if error.file == STDIN else Location(from_repository(error.file))
-        yield _annotation("error", error_text(error), "unusable file", location)
+        yield _Annotation("error", error_text(error), "unusable file", location)
 
 
-def _finding_annotation(located: Located, message: str) -> str:
-    if not located.position:
-        message = f"{title(located.result.resource)}\n{message}"
-    return _annotation(_COMMANDS[located.level], message, located.result.rule.name, location_of(located))
+def _finding_annotations(findings: list[Located]) -> Iterator[_Annotation]:
+    messages = [finding_body(located) for located in findings[:MAX_LISTED]]
+    for located, message in zip(findings, [*messages, f"... and {len(findings) - MAX_LISTED} more."], strict=False):
+        named = message if located.position else f"{title(located.result.resource)}\n{message}"
+        yield _Annotation(_COMMANDS[located.level], named, located.result.rule.name, location_of(located))
 
 
-def _annotation(command: str, message: str, heading: str, location: Location | None = None) -> str:
+def _most_important_first(annotations: list[_Annotation]) -> Iterator[str]:
+    """Within a level, they come in order of importance. Those that GitHub does not show are still in its log."""
+    for command in _COMMANDS.values():
+        level = [each for each in annotations if each.command == command]
+        if len(level) > _MAX_SHOWN:
+            rest = f"{len(level) - _MAX_SHOWN + 1} more {command}s are only in the log: GitHub shows {_MAX_SHOWN}."
+            level.insert(_MAX_SHOWN - 1, _Annotation(command, rest, "ecs-diff-guard"))
+        yield from map(_line, level)
+
+
+def _line(annotation: _Annotation) -> str:
+    command, message, heading, location = annotation
     properties = {**dict(zip(("file", "line", "col"), location or (), strict=False)), "title": heading}
     texts = {key: printable(str(value), NAME_LIMIT) for key, value in properties.items() if value}
     given = ",".join(f"{key}={text.translate(_IN_PROPERTIES)}" for key, text in texts.items())

@@ -1,11 +1,12 @@
 """Every command as JSON. Its fields are public, and docs/command-line.md lists them."""
 
 import json
+from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
 from ...explain.explanation import Cause, Explanation
-from ...model import Resource
+from ...model import NamedAddress, Resource
 from ...model.addresses import container_and_path
 from ...runner.baseline import Stale
 from ...runner.exemptions import Exemption
@@ -23,6 +24,7 @@ def check_lines(report: CheckReport) -> list[str]:
             "source": _source(each.task),
             "checked": not each.not_checked,
             "reason": each.not_checked,
+            "pending": _pending(each.placeholders),
         }
         for each in report.tasks
     ]
@@ -57,7 +59,7 @@ def dumps(value: Any) -> str:
 def _problems(report: Report) -> dict[str, Any]:
     return {
         "errors": [{"file": error.file, "message": error_text(error)} for error in report.errors],
-        "unchecked": [{"file": gap.file, "reason": gap.reason} for gap in report.gaps],
+        "unchecked": [{"file": gap.file, "resource": gap.resource, "reason": gap.reason} for gap in report.gaps],
     }
 
 
@@ -66,7 +68,7 @@ def _finding(located: Located) -> dict[str, Any]:
     fields = vars(located.result.reported(located.finding)) | {"file": located.file, "line": line, "column": column}
     fields["source"] = _source(located.result.resource)
     if located.exemption:
-        fields |= {"reason": located.exemption.reason[:_MAX_REASON], "expires": _expires(located.exemption)}
+        fields |= _exemption(located.exemption)
     if located.value:
         fields["value"] = located.value
     return fields
@@ -74,6 +76,15 @@ def _finding(located: Located) -> dict[str, Any]:
 
 def _source(resource: Resource) -> dict[str, Any] | None:
     return resource.program.source._asdict() if resource.program.source else None
+
+
+def _pending(forms: Mapping[NamedAddress, str]) -> list[dict[str, Any]]:
+    places = ((*container_and_path(address), form) for address, form in forms.items())
+    return [{"container": container, "path": path, "placeholder": form} for container, path, form in places]
+
+
+def _exemption(exemption: Exemption) -> dict[str, Any]:
+    return {"reason": exemption.reason[:_MAX_REASON], "expires": _expires(exemption)}
 
 
 def _expires(exemption: Exemption) -> str | None:
@@ -94,9 +105,7 @@ def _explanation(explanation: Explanation, show_values: bool) -> dict[str, Any]:
         "checked": not explanation.not_checked,
         "reason": explanation.not_checked,
         "differences": [_cause(cause, show_values) for cause in explanation.causes],
-        "pending": [
-            dict(zip(("container", "path"), container_and_path(each), strict=True)) for each in explanation.pending
-        ],
+        "pending": _pending(explanation.pending),
         "forgiven": len(explanation.forgiven),
         "notes": explanation.notes,
     }
@@ -111,5 +120,6 @@ def _cause(cause: Cause, show_values: bool) -> dict[str, Any]:
         "origin": cause.origin,
         "policy": cause.policy,
         "fix": fix_of(cause),
+        "exempted": _exemption(cause.exemption) if cause.exemption else None,
     }
     return fields | old_and_new(cause.difference) if show_values else fields

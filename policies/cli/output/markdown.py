@@ -7,7 +7,15 @@ from itertools import chain
 from ...model.text import counted
 from ...runner.result import MAX_LISTED, sentence
 from ..reports import CheckReport, ExplainReport, Located, Report, by_result, error_text
-from .check_text import closing_lines, exempted_line, finding_body, not_checked, place_text, stale_line
+from .check_text import (
+    closing_lines,
+    exempted_line,
+    finding_body,
+    not_checked,
+    place_text,
+    placeholder_lines,
+    stale_line,
+)
 from .explain_text import blocks
 from .summary import policy_rows
 from .terminal import without_colour
@@ -28,6 +36,7 @@ def check_lines(report: CheckReport) -> Iterator[str]:
     ordered = sorted(report.findings, key=lambda located: located.level != "mandatory")
     groups = by_result(ordered)
     rest = [
+        *_section("Placeholders", placeholder_lines(report)),
         *_section("Stale exemptions", map(stale_line, report.stale)),
         *_section("Exempted", map(exempted_line, report.exempted)),
     ]

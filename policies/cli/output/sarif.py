@@ -49,7 +49,7 @@ def _rule(rule: Rule) -> dict[str, Any]:
         "shortDescription": {"text": rule.title},
         "fullDescription": {"text": rule.description},
         "help": {"text": f"{why} Fix: {fix}", "markdown": page(rule)},
-        "defaultConfiguration": {"level": _LEVELS[rule.level]},
+        "defaultConfiguration": {"enabled": False} if rule.level == "disabled" else {"level": _LEVELS[rule.level]},
         "properties": {"tags": ["ecs", *rule.tags]},
     }
 
@@ -57,17 +57,20 @@ def _rule(rule: Rule) -> dict[str, Any]:
 def _result(located: Located, seen: Counter[str]) -> dict[str, Any]:
     resource, name = located.result.resource, located.result.rule.name
     # By name, and with no line in it, so that a finding keeps its identity when things move.
-    identity = json.dumps([name, resource.portable_name, *place_of(located.finding)])
+    identity = json.dumps([name, resource.portable_name, *place_of(located.finding)[:2]])
     seen[identity] += 1
     body = finding_body(located) if located.position else f"{title(resource)}\n{finding_body(located)}"
-    place = {"physicalLocation": _physical(location_of(located) or Location("stdin"))}
+    # GitHub needs a file of the repository. For a stack on standard input, the nearest is the project's own.
+    location = location_of(located) or (None if located.position else Location("Pulumi.yaml"))
+    place = {"physicalLocation": _physical(location)} if location else {}
+    digest = hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest()
     return {
         "ruleId": name,
         "ruleIndex": _INDEXES[name],
         "level": _LEVELS[located.level],
         "message": _message(body),
         "locations": [place | {"logicalLocations": [{"fullyQualifiedName": resource.urn, "kind": "resource"}]}],
-        "partialFingerprints": {"place/v1": hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest()},
+        "partialFingerprints": {"place/v1": digest, "primaryLocationLineHash": f"{digest[:16]}:1"},  # GitHub's
     }
 
 

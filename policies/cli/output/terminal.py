@@ -4,10 +4,11 @@ import os
 import re
 import sys
 
+from ...jsontext.placeholders import PLACEHOLDER
 from ...model import Resource, printable
-from ...model.resource import stack_in
+from ...model.resource import name_in, stack_in, types_in
 from ...runner.result import sentence
-from ..reports import NAME_LIMIT, TextReport
+from ..reports import NAME_LIMIT, Gap, TextReport
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
 
@@ -22,6 +23,12 @@ def where(file: str, resource: Resource | None = None) -> str:
     if resource is None or not (stack := stack_in(resource.urn)):
         return printable(resource.urn if resource else file, NAME_LIMIT)
     return f"{printable(file, NAME_LIMIT)}: stack {printable(stack)}: {title(resource)}"
+
+
+def where_is(gap: Gap) -> str:
+    if not gap.resource:
+        return where(gap.file)
+    return where(gap.file, Resource(types_in(gap.resource)[-1], name_in(gap.resource), gap.resource, {}))
 
 
 def at_source(resource: Resource) -> str:
@@ -39,6 +46,10 @@ def without_colour(text: str) -> str:
 
 def not_checked_line(place: str, reason: str) -> str:
     return f"{place}: {paint('not checked', 'yellow')}: {sentence(reason)}"
+
+
+def taken_for_placeholder(form: str) -> str:
+    return "not known yet" if form == PLACEHOLDER else f"`{form}` was taken for a placeholder"
 
 
 def title(resource: Resource) -> str:

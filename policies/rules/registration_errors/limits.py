@@ -52,7 +52,7 @@ def _is_too_large(task: Resource) -> bool:
         return False
     sent = json.dumps(task.decoded.sent, default=dict, separators=(",", ":"), ensure_ascii=False)
     if task.placeholders:
-        sent = task.placeholders.sub("", sent)  # the real value may be shorter
+        sent = task.placeholders.usual.sub("", sent)  # the real value may be shorter
     return len(sent.encode()) > _MAX_BYTES
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...ecs.shapes import shape_at
+from ...jsontext.placeholders import Pending
 from ...model import Finding, Node, Resource, listed
 from ...model.text import closest
 from .common import has_every_container, is_whole, names_in, on_fargate, refused
@@ -37,11 +38,11 @@ def _awslogs(logs: Node, fargate: bool) -> Iterator[Finding]:
     options, secret_names = logs["options"], names_in(logs["secretOptions"])
     if secret_names is None or not (options.absent or options.known):
         return
-    keys = list(options.value or ())
+    keys = [key for key in options.value or () if not isinstance(key, Pending)]
     required = ["awslogs-group", "awslogs-region"]
     if fargate:
         required.append("awslogs-stream-prefix")  # aws/aws-cdk#1422
-    missing = [name for name in required if name not in keys and name not in secret_names]
+    missing = [name for name in required if options[name].absent and name not in secret_names]
     for index, key in enumerate(key for key in keys if key not in _AWSLOGS_OPTIONS):
         meant = closest(key, sorted(_AWSLOGS_OPTIONS - set(keys))) if index < _MAX_SUGGESTIONS else None
         if meant in missing:
@@ -78,9 +79,10 @@ def check_firelens(task: Resource) -> Iterator[Finding]:
 
 def _router(router: Node, fargate: bool) -> Iterator[Finding]:
     user, options = router["user"], router["firelensConfiguration"]["options"]
-    # cloudposse/terraform-aws-ecs-container-definition#97
-    if user.text and user.text.partition(":")[0] != "0":
-        yield refused(user, f"{user} of a FireLens router must be UID 0, as a number", 'write `"user": "0"`')
+    # Any number is accepted (aws/amazon-ecs-agent#4697).
+    # A name is not (cloudposse/terraform-aws-ecs-container-definition#97).
+    if user.text and not user.text.partition(":")[0].isdecimal():
+        yield refused(user, f"{user} of a FireLens router must be a UID, as a number", 'write one, such as `"0"`')
     source = options["config-file-type"]
     if source.text == "s3" and fargate:
         yield refused(source, "Fargate cannot read a FireLens config from S3", "put it in the image, with type `file`")

@@ -1,12 +1,12 @@
 """Port mappings, and the settings that a network mode excludes."""
 
-import re
 from collections.abc import Iterator
 
+from ...ecs.task_fields import read_port_range
 from ...model import Finding, Node, Resource
+from ...rulekit.advice import GROUP_PORT, made_by_packaged_awsx
 from .common import is_unset, name_of, refused, repeats
 
-_RANGE = re.compile(r"(\d{1,5})-(\d{1,5})", re.ASCII)
 # labd/ecs-deplojo#26, aws-observability/aws-otel-collector#1359, marqo-ai/marqo#230, badmintoncryer/cdk-preflight
 _EXCLUDED = {
     "hostname": "remove it",
@@ -23,29 +23,42 @@ def check_ports(task: Resource) -> Iterator[Finding]:
     for container in task.containers:
         mappings = list(container["portMappings"])
         for mapping in mappings:
-            if fault := _fault(mapping, mode):
+            if fault := _fault(mapping, mode, made_by_packaged_awsx(task)):
                 yield fault
             else:
                 sound.append(mapping)
         yield from _ranges(mappings)
-    for mapping in repeats(sound, _fixed_host_port):  # aws/amazon-ecs-agent#1220
+    shared = list(_shared_container_ports(sound)) if mode == "awsvpc" else []
+    for mapping in shared:
+        port = mapping["containerPort"]
+        problem = f"{port} is {port.number}, as in another container, and in `awsvpc` mode they share their ports"
+        yield refused(port, problem, "give each container its own port")
+    reported = {mapping.address for mapping in shared}
+    others = [mapping for mapping in sound if mapping.address not in reported]
+    for mapping in repeats(others, _fixed_host_port):  # aws/amazon-ecs-agent#1220
         port = mapping["hostPort"]
         yield refused(port, f"{port} is {port.number}, which this task already maps", "use each host port once")
     for mapping in repeats(sound, name_of):
         yield refused(mapping["name"], f"{mapping} has the name of another mapping", "give each mapping its own")
 
 
-def _fault(mapping: Node, mode: str | None) -> Finding | None:
+def _fault(mapping: Node, mode: str | None, by_awsx: bool) -> Finding | None:
     port, host_port, port_range = mapping["containerPort"], mapping["hostPort"], mapping["containerPortRange"]
     if port_range.is_set and (port.is_set or host_port.is_set):
         return refused(port_range, f"{mapping} has both a range and a single port", "give one or the other")
     if is_unset(port_range) and (port.absent or port.number == 0):
         return refused(port, f"{mapping} has no `containerPort`", "set it, or `containerPortRange`")
     if mode in ("awsvpc", "host") and port.number and host_port.number and port.number != host_port.number:
+        fix = f'write `"hostPort": {port.number}`'
+        if by_awsx:  # pulumi/pulumi-awsx#894
+            fix = (
+                f"awsx takes `hostPort` from the mapping's target group, so {GROUP_PORT}. "
+                f"Writing `hostPort` would only move the failure to the service. Without a target group, {fix}"
+            )
         return refused(
             host_port,
             f"{host_port} is {host_port.number}, but in `{mode}` mode it must equal `containerPort`",
-            f'write `"hostPort": {port.number}`',
+            fix,
         )
     return None
 
@@ -53,6 +66,15 @@ def _fault(mapping: Node, mode: str | None) -> Finding | None:
 def _protocol(mapping: Node) -> str | None:
     protocol = mapping["protocol"]
     return "tcp" if is_unset(protocol) else protocol.text
+
+
+def _shared_container_ports(mappings: list[Node]) -> Iterator[Node]:
+    """aws/copilot-cli#3768"""
+    owners: dict[tuple[int, str], object] = {}
+    for mapping in mappings:
+        port, protocol, container = mapping["containerPort"].number, _protocol(mapping), mapping.address[0]
+        if port and protocol and owners.setdefault((port, protocol), container) != container:
+            yield mapping
 
 
 def _fixed_host_port(mapping: Node) -> tuple[int, str] | None:
@@ -64,8 +86,8 @@ def _ranges(mappings: list[Node]) -> Iterator[Finding]:
     ranges = []
     for mapping in mappings:
         node = mapping["containerPortRange"]
-        if node.text and (match := _RANGE.fullmatch(node.text)):
-            first, last = int(match[1]), int(match[2])
+        if bounds := read_port_range(node.text):
+            first, last = bounds
             if first >= last:
                 yield refused(node, f"{node} does not ascend", "write the lower port first")
             elif protocol := _protocol(mapping):
