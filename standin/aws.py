@@ -1,6 +1,7 @@
 """A stand-in for the pulumi-resource-aws plugin. It listens on loopback and calls nothing.
 
-STANDIN_FOLDER        where it keeps revisions, and logs each Create and Update
+STANDIN_FOLDER        where it keeps revisions, and logs each Check, Invoke, Create and Update
+STANDIN_RANDOM_NAMES  if set, a generated name is another in each preview, as with the real provider
 STANDIN_ECS_ADDS      a JSON object that this ECS adds to every container, beyond what the real one is known to add
 STANDIN_ECS_ECHOES    if set, this ECS stores any input as it is
 STANDIN_DRIFT         a JSON object with, for a resource's name, the properties that a refresh finds changed
@@ -11,7 +12,6 @@ import json
 import os
 import sys
 import threading
-from concurrent import futures
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from pulumi.runtime.proto import plugin_pb2, provider_pb2, provider_pb2_grpc
 from .account import ARN, REGION, Account, Values
 from .ecs import stored_container, stored_size
 from .equivalence import equivalent
+from .loopback import serve_plugin
 
 UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 TASK_DEFINITION = "aws:ecs/taskDefinition:TaskDefinition"
@@ -45,6 +46,11 @@ def to_struct(values: Values) -> Any:
 def type_and_name(urn: str) -> tuple[str, str]:
     _, _, types, name = urn.split("::", 3)
     return types.rpartition("$")[2], name
+
+
+def diff_response(changed: list[str], replacing: list[str]) -> Any:
+    verdict = provider_pb2.DiffResponse.DIFF_SOME if changed else provider_pb2.DiffResponse.DIFF_NONE
+    return provider_pb2.DiffResponse(changes=verdict, diffs=changed, replaces=replacing)
 
 
 def stored_task(inputs: Values) -> Values:
@@ -82,8 +88,12 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
 
     def Check(self, request: Any, context: Any) -> Any:
         type_, name = type_and_name(request.urn)
-        defaults = {"name": f"{name}-1a2b3c4"} if type_ in NAMED_AUTOMATICALLY else {}
-        return provider_pb2.CheckResponse(inputs=to_struct({**defaults, **to_values(request.news), "__defaults": []}))
+        news, defaults = to_values(request.news), {}
+        self.log("Check", request.urn, news)
+        if type_ in NAMED_AUTOMATICALLY and "name" not in news:
+            suffix = os.urandom(4).hex()[:7] if os.environ.get("STANDIN_RANDOM_NAMES") else "1a2b3c4"
+            defaults["name"] = to_values(request.olds).get("name", f"{name}-{suffix}")
+        return provider_pb2.CheckResponse(inputs=to_struct({**defaults, **news, "__defaults": list(defaults)}))
 
     def Diff(self, request: Any, context: Any) -> Any:
         """Old outputs against new inputs, as in the real provider."""
@@ -91,17 +101,13 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         keys = sorted((olds.keys() | news.keys()) - COMPUTED - set(request.ignoreChanges))
         changed = [key for key in keys if not self._same(key, olds, news)]
         immutable = type_and_name(request.urn)[0] == TASK_DEFINITION
-        return provider_pb2.DiffResponse(
-            changes=provider_pb2.DiffResponse.DIFF_SOME if changed else provider_pb2.DiffResponse.DIFF_NONE,
-            diffs=changed,
-            replaces=[key for key in changed if immutable and key not in UPDATED_IN_PLACE],
-        )
+        return diff_response(changed, [key for key in changed if immutable and key not in UPDATED_IN_PLACE])
 
     def Create(self, request: Any, context: Any) -> Any:
         inputs = to_values(request.properties)
         if request.preview:
             return provider_pb2.CreateResponse(properties=to_struct({**inputs, "arn": UNKNOWN}))
-        self._log("Create", request.urn, inputs)
+        self.log("Create", request.urn, inputs)
         type_, name = type_and_name(request.urn)
         outputs = {**inputs, "arn": ARN + name}
         if type_ == TASK_DEFINITION:
@@ -121,7 +127,7 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         news |= {key: olds[key] for key in request.ignoreChanges if key in olds}
         type_, name = type_and_name(request.urn)
         if not request.preview:
-            self._log("Update", request.urn, news)
+            self.log("Update", request.urn, news)
             if type_ == SERVICE:
                 self.account.run(name, news.get("taskDefinition", ""))
         if type_ == TASK_DEFINITION:
@@ -140,6 +146,7 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
 
     def Invoke(self, request: Any, context: Any) -> Any:
         """It has `getTaskDefinition`, whose error is worded as the real provider's, and what awsx looks up."""
+        self.log("Invoke", request.tok, to_values(request.args))
         if answer := LOOKUPS.get(request.tok.rpartition(":")[2]):
             return provider_pb2.InvokeResponse(**{"return": to_struct(answer)})
         family = to_values(request.args)["taskDefinition"]
@@ -163,19 +170,10 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
             return equivalent(olds[key], news[key], self.version, awsvpc=news.get("networkMode") == "awsvpc")
         return olds.get(key) == news.get(key)
 
-    def _log(self, call: str, urn: str, inputs: Values) -> None:
+    def log(self, call: str, urn: str, inputs: Values) -> None:
         with self.lock, (self.folder / "calls.jsonl").open("a", encoding="utf-8") as log:
             log.write(json.dumps({"call": call, "urn": urn, "inputs": inputs}) + "\n")
 
 
-def main() -> None:
-    server = grpc.server(futures.ThreadPoolExecutor(max_workers=4), options=[("grpc.max_receive_message_length", -1)])
-    provider_pb2_grpc.add_ResourceProviderServicer_to_server(Provider(sys.argv[1]), server)
-    port = server.add_insecure_port("127.0.0.1:0")
-    server.start()
-    print(port, flush=True)
-    server.wait_for_termination()
-
-
 if __name__ == "__main__":
-    main()
+    serve_plugin(provider_pb2_grpc.add_ResourceProviderServicer_to_server, Provider(sys.argv[1]))

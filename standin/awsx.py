@@ -7,6 +7,7 @@ execution role, but no task role, policies or network.
 
 import hashlib
 import json
+import os
 import sys
 from typing import Any
 
@@ -103,5 +104,7 @@ class Provider(pulumi.provider.Provider):
 
 
 if __name__ == "__main__":
+    if {"-r", "--require", "--import"} & set(os.environ.get("NODE_OPTIONS", "").replace("=", " ").split()):
+        sys.exit("Like awsx's released binary, this cannot start with a preload (pulumi/pulumi-awsx#955).")
     version = sys.argv.pop(1)  # the SDK takes the first argument that is left for the engine's address
     pulumi.provider.main(Provider(version), sys.argv[1:])

@@ -1,13 +1,16 @@
-"""Serves a function over HTTP, on a free loopback port."""
+"""Serves a function over HTTP, or a Pulumi plugin over gRPC, on a free loopback port."""
 
 import json
 import threading
 from collections.abc import Callable, Iterator
+from concurrent import futures
 from contextlib import contextmanager
 from dataclasses import dataclass
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
+
+import grpc
 
 Reply = tuple[int, Any]  # the status, and bytes or a JSON value
 
@@ -50,3 +53,12 @@ def serve(answer: Callable[[Request], Reply]) -> Iterator[str]:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+def serve_plugin(add_to_server: Callable[[Any, Any], None], servicer: object) -> None:
+    server = grpc.server(futures.ThreadPoolExecutor(max_workers=4), options=[("grpc.max_receive_message_length", -1)])
+    add_to_server(servicer, server)
+    port = server.add_insecure_port("127.0.0.1:0")
+    server.start()
+    print(port, flush=True)  # where the engine looks for it
+    server.wait_for_termination()

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -19,7 +20,10 @@ from .tools import ROOT, find_pulumi, offline_environment
 PLUGINS = [
     *(("aws", version) for version in (metadata.version("pulumi-aws"), "7.48.0", "7.0.0", "6.40.0")),
     *(("awsx", version) for version in (metadata.version("pulumi-awsx"), "3.9.0", "3.0.0")),
+    *(("docker-build", version) for version in (metadata.version("pulumi-docker-build"), "0.0.14")),
+    ("command", "1.0.0"),
 ]
+_MODULES = {"docker-build": "builders", "command": "builders"}
 _COLOUR_TAG = re.compile(r"<\{%.*?%\}>")
 
 
@@ -50,7 +54,8 @@ class Stack:
         for subfolder in ("home", "project", "tmp"):
             (self.folder / subfolder).mkdir(parents=True, exist_ok=True)
         for plugin, version in PLUGINS:
-            _install_plugin(self.folder / "home", plugin, version)
+            launcher = self.folder / "home" / "plugins" / f"resource-{plugin}-v{version}" / f"pulumi-resource-{plugin}"
+            _install_launcher(launcher, _MODULES.get(plugin, plugin), version)
         (self.project / "Pulumi.yaml").write_text("name: shop\nruntime: python\n", encoding="utf-8")
         self.env = offline_environment(pulumi, self.folder / "home")
         self.env |= {
@@ -63,8 +68,28 @@ class Stack:
         }
         self._initialised = False
 
-    def write_program(self, source: str) -> None:
-        (self.project / "__main__.py").write_text(source, encoding="utf-8")
+    def write_program(self, source: str, file: str = "__main__.py") -> None:
+        (self.project / file).write_text(source, encoding="utf-8")
+
+    def use_nodejs(self) -> None:
+        """With the packages of `typescript/`, and with the real language host if the CLI has one."""
+        (self.project / "Pulumi.yaml").write_text("name: shop\nruntime: nodejs\n", encoding="utf-8")
+        (self.project / "node_modules").symlink_to(ROOT / "typescript" / "node_modules")
+        self.env["PULUMI_NODEJS_TRANSPILE_ONLY"] = "true"  # checking the types of @pulumi/aws takes a long time
+        if not shutil.which("pulumi-language-nodejs", path=self.env["PATH"]):
+            _install_launcher(self.folder / "bin" / "pulumi-language-nodejs", "language_nodejs")
+            self.env["PATH"] += os.pathsep + str(self.folder / "bin")
+
+    def calls(self) -> list[dict[str, Any]]:
+        """All that has reached a provider since the last `preview` or `up` began."""
+        return _json_lines(self.folder / "calls.jsonl")
+
+    def guard(self, *args: str | Path, command: Sequence[str | Path] = ()) -> subprocess.CompletedProcess[str]:
+        """Runs the product's command line in the project, as a user would."""
+        self.initialise()
+        (self.folder / "calls.jsonl").write_bytes(b"")
+        command = command or [Path(sys.executable).with_name("ecs-diff-guard")]
+        return self._finish([*command, *args], self.project, subprocess.PIPE)
 
     def load_example(self, name: str) -> None:
         shutil.copytree(ROOT / "examples" / name, self.project, dirs_exist_ok=True)
@@ -85,9 +110,12 @@ class Stack:
     def cli(
         self, *args: str | Path, cwd: Path | None = None, stderr: int = subprocess.STDOUT
     ) -> subprocess.CompletedProcess[str]:
+        return self._finish([self.pulumi, "--non-interactive", "--color=never", *args], cwd or self.project, stderr)
+
+    def _finish(self, command: list[str | Path], cwd: Path, stderr: int) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
-            [self.pulumi, "--non-interactive", "--color=never", *args],
-            cwd=cwd or self.project,
+            command,
+            cwd=cwd,
             env=self.env,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -124,14 +152,13 @@ class Stack:
                 for step in steps
                 if step["op"] in ("create", "update", "replace", "delete") and not step["type"].startswith("pulumi:")
             ],
-            calls=_json_lines(calls_file),
+            calls=[call for call in self.calls() if call["call"] in ("Create", "Update")],
         )
 
 
-def _install_plugin(home: Path, plugin: str, version: str) -> None:
-    launcher = home / "plugins" / f"resource-{plugin}-v{version}" / f"pulumi-resource-{plugin}"
+def _install_launcher(launcher: Path, module: str, *arguments: str) -> None:
     launcher.parent.mkdir(parents=True, exist_ok=True)
-    command = [sys.executable, "-m", f"standin.{plugin}", version]
+    command = [sys.executable, "-m", f"standin.{module}", *arguments]
     if os.name == "nt":
         script = f'@set "PYTHONPATH={ROOT}"\n@{subprocess.list2cmdline(command)} %*\n'
         launcher.with_suffix(".cmd").write_text(script, encoding="utf-8")

@@ -32,7 +32,8 @@ ecs = pulumi_awsx.ecs
 typed = ecs.TaskDefinitionContainerDefinitionArgs(**{
     **container(*inputs),
     "secrets": [ecs.TaskDefinitionSecretArgs(name="TOKEN", value_from=inputs[1])],
-    "port_mappings": [ecs.TaskDefinitionPortMappingArgs(target_group=aws.lb.TargetGroup("web", port=80, target_type="ip"))],
+    "port_mappings": [ecs.TaskDefinitionPortMappingArgs(
+        target_group=aws.lb.TargetGroup("web", port=80, target_type="ip"))],
 })
 ecs.FargateService("packaged", network_configuration=dict(subnets=["subnet-1"]),
     task_definition_args=ecs.FargateServiceTaskDefinitionArgs(container=typed))

@@ -71,8 +71,10 @@ export class TestStack {
             run.error = String(error);
         });
         for (const line of readFileSync(callsFile, "utf8").split("\n").filter(Boolean)) {
-            const { urn, inputs } = JSON.parse(line);
-            run.calls[urn.match(/(\w+::[^:]+)$/)[1]] = inputs;
+            const { call, urn, inputs } = JSON.parse(line);
+            if (call === "Create" || call === "Update") {
+                run.calls[urn.match(/(\w+::[^:]+)$/)[1]] = inputs;
+            }
         }
         run.violations.sort();
         return run;
