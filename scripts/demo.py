@@ -10,6 +10,7 @@ from standin.stack import Run, Stack
 from standin.tools import ROOT
 
 FAULTS = {"env-value-missing", "env-name-duplicate", "health-check-defaults"}
+PASSWORD = "made-up-for-the-demo"
 
 
 def preview(stack: Stack, title: str, example: str) -> Run:
@@ -43,8 +44,22 @@ def explain_noisy_diff(stack: Stack) -> None:
     expect(done.returncode == 1 and "1 difference forces" in said, "`explain` should find one cause")
 
 
+def ask_why(stack: Stack) -> None:
+    print("\n=== 5. A deployed stack with a secret, after an edit of `memory`: examples/redeploys\n", flush=True)
+    stack.load_example("redeploys")
+    stack.initialise()
+    stack.output("config", "set", "--secret", "dbPassword", PASSWORD)
+    expect(stack.up(pack=None).exit_code == 0, "the deployment should succeed")
+    stack.write_program((stack.project / "__main__.py").read_text(encoding="utf-8").replace("256", "512"))
+    print("$ ecs-diff-guard why", flush=True)
+    done = stack.guard("why")
+    print(said := done.stdout + done.stderr, end="")
+    is_right = "for 2 reasons" in said and "Your edits" in said and PASSWORD not in said
+    expect(done.returncode == 1 and is_right, "`why` should find two roots and an edit, and keep the secret")
+
+
 def main() -> None:
-    print("The Pulumi CLI and the pulumi_aws SDK are real. The AWS provider is a stand-in, so nothing reaches AWS.")
+    print("The Pulumi CLI and the pulumi_aws SDK are real. The providers are stand-ins, so nothing reaches AWS.")
     with tempfile.TemporaryDirectory() as folder:
         stack = Stack(Path(folder, "faulty"))
         faulty = preview(stack, "1. A program with three faults", "faulty")
@@ -56,6 +71,7 @@ def main() -> None:
         caught = [violation.policy for violation in built.violations] == ["env-value-missing"]
         expect(built.exit_code != 0 and caught, "the third preview should fail, although the image is unknown")
         explain_noisy_diff(Stack(Path(folder, "noisy")))
+        ask_why(Stack(Path(folder, "redeploys")))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from .helpers import ROOT, web
 
 WAYS_IN = ["pack", "cli", "program", "testing"]
 BELOW = [
+    "live",
     "policy_pages",
     "explain",
     "readers",
@@ -116,3 +117,8 @@ def test_each_python_recipe_is_an_excerpt_of_a_program_that_the_tests_run():
     assert len(recipes) >= 7
     for recipe in recipes:
         assert any(all(part in program for part in recipe.split("\n\n")) for program in programs), recipe
+
+
+def test_only_one_package_starts_a_process():
+    users = {path for path in (ROOT / "policies").rglob("*.py") for name, _ in imports(path) if name == "subprocess"}
+    assert users == {ROOT / "policies" / "live" / "process.py"}

@@ -27,25 +27,15 @@ jobs:
         with:
           python-version: "3.12"
       - uses: pulumi/actions@v7 # without a command, it only installs the CLI
-      - name: Install the pack and the command
-        run: |
-          (cd "$GUARD" && pulumi install)
-          pipx install "$GUARD"
+      - name: Install the command
+        run: pipx install "$GUARD"
 
       - name: Check the definition files and templates
         run: ecs-diff-guard check --format github --allow-empty --config "$CONFIG" .
 
-      - name: Preview with the pack
-        # The pack sees secrets in plain text, so this also checks the definitions that hold one.
-        # If the organization requires the pack, leave out both --policy-pack options.
-        run: pulumi preview --stack "$STACK" --policy-pack "$GUARD" --policy-pack-config "$CONFIG"
-
-      - name: Fail on a change that would come back on every run
-        # An ordinary edit passes. A preview hides a definition that holds a secret; the next step reads those.
-        run: |
-          pulumi preview --stack "$STACK" --json --show-sames > "$RUNNER_TEMP/preview.json"
-          ecs-diff-guard explain --format markdown "$RUNNER_TEMP/preview.json" >> "$GITHUB_STEP_SUMMARY" || true
-          ecs-diff-guard explain --format github --fail-on perpetual --config "$CONFIG" "$RUNNER_TEMP/preview.json"
+      - name: Fail on a mandatory finding, or on a change that would come back on every run
+        # An ordinary edit passes. Secrets pass only through pipes, and the summary holds no values.
+        run: ecs-diff-guard why --stack "$STACK" --config "$CONFIG" --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
 
       - name: Audit what is deployed
         # The secrets pass only through the pipe, and the report holds no values.

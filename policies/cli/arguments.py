@@ -10,6 +10,9 @@ from ..runner.exemptions import parse_day, today
 from .output import FORMATS
 
 _EXAMPLES = {
+    "why": """\
+  ecs-diff-guard why
+  ecs-diff-guard why --cwd infra --stack prod --refresh -- --config-file other.yaml""",
     "check": """\
   ecs-diff-guard check task-definition.json services/
   pulumi stack export | ecs-diff-guard check -""",
@@ -23,12 +26,14 @@ _EXAMPLES = {
     "policy": """\
   ecs-diff-guard policy env-value-missing""",
 }
+_CHECK_WORDS = ("mandatory", "advisory", "unchecked")
+_EXPLAIN_WORDS = ("perpetual", "edit", "drift", "rollback", "unchecked")
 
 
 def _epilog(*commands: str, exit_1: str | None) -> str:
     examples = "\n".join(_EXAMPLES[command] for command in commands)
     codes = f"0 clean; 1 {exit_1}" if exit_1 else "0 done"
-    return f"examples:\n{examples}\n\nexit codes: {codes}; 2 unusable input, or nothing could be checked"
+    return f"examples:\n{examples}\n\nexit codes: {codes}; 2 unusable input, Pulumi failed, or nothing could be checked"
 
 
 def _version(text: str) -> Version:
@@ -47,7 +52,7 @@ def _last_day(text: str) -> date:
 def build_parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="ecs-diff-guard",
-        description="Finds what makes Pulumi replace an ECS task definition on every run. It needs no AWS credentials.",
+        description="Finds what makes Pulumi replace an ECS task definition on every run. Start with `why`.",
         epilog=_epilog(*_EXAMPLES, exit_1="a mandatory finding or a difference"),
         formatter_class=RawDescriptionHelpFormatter,
     )
@@ -64,6 +69,12 @@ def build_parser() -> ArgumentParser:
             allow_abbrev=False,  # an abbreviation would stop working when a later option shares it
         )
 
+    why = command(
+        "why",
+        "run `pulumi preview`, and name the root cause of each change to ECS",
+        "a perpetual cause or a mandatory finding",
+    )
+    _add_why(why)
     replaced = "a difference forces replacement"
     rolled_back = f"{replaced}, or a service rolls back"
     check = command("check", "run the policies on definition files, folders or a stack export", "a mandatory finding")
@@ -77,8 +88,8 @@ def build_parser() -> ArgumentParser:
     for name, each in (("explain", explain), ("diff", diff)):
         _add_options(each, list(FORMATS[name]))
         each.add_argument("--full", action="store_true", help="print the whole definition, with differences marked")
-    _add_fail_on(check, ("mandatory", "advisory", "unchecked"))
-    _add_fail_on(explain, ("perpetual", "edit", "drift", "rollback", "unchecked"))
+    _add_fail_on(check, _CHECK_WORDS)
+    _add_fail_on(explain, _EXPLAIN_WORDS)
     baseline = command("baseline", "print the config, with an exemption for each finding that blocks today")
     _add_inputs(baseline, "as for check")
     _add_settings(baseline)
@@ -88,6 +99,17 @@ def build_parser() -> ArgumentParser:
     policy.add_argument("name", nargs="?", metavar="NAME")
     policy.set_defaults(format="text")
     return parser
+
+
+def _add_why(why: ArgumentParser) -> None:
+    why.add_argument("--cwd", "-C", default=".", metavar="DIR", help="the folder of the Pulumi project")
+    why.add_argument("--stack", "-s", metavar="NAME", help="the stack (default: the one that is selected)")
+    why.add_argument("--refresh", action="store_true", help="also find what was changed outside Pulumi")
+    why.add_argument("--allow-empty", action="store_true", help="exit 0 if the stack has no ECS in it")
+    why.add_argument("--full", action="store_true", help="print the whole definition, with differences marked")
+    _add_options(why, list(FORMATS["why"]), for_files=False)
+    _add_fail_on(why, tuple(dict.fromkeys((*_EXPLAIN_WORDS, *_CHECK_WORDS))))
+    why.add_argument("pulumi_arguments", nargs="*", metavar="-- PULUMI ARGS", help="passed on to `pulumi preview`")
 
 
 def _add_inputs(command: ArgumentParser, files: str) -> None:
@@ -106,13 +128,17 @@ def _add_fail_on(command: ArgumentParser, words: tuple[str, ...]) -> None:
     command.add_argument("--fail-on", type=parse, metavar="WORD,...", help=f"what exits 1: {', '.join(words)}")
 
 
-def _add_options(command: ArgumentParser, formats: list[str]) -> None:
+def _add_options(command: ArgumentParser, formats: list[str], *, for_files: bool = True) -> None:
     command.add_argument("--format", choices=formats, default="text")
-    command.add_argument("--show-values", action="store_true", help="print values, which may be secret")
-    _add_settings(command)
+    command.add_argument(
+        "--show-values",
+        action="store_true",
+        help="print values, which may be secret" if for_files else "print the values that are not secret",
+    )
+    _add_settings(command, for_files=for_files)
 
 
-def _add_settings(command: ArgumentParser) -> None:
+def _add_settings(command: ArgumentParser, *, for_files: bool = True) -> None:
     command.add_argument(
         "--provider-version",
         type=_version,
@@ -120,6 +146,8 @@ def _add_settings(command: ArgumentParser) -> None:
         help="the version of pulumi-aws (default: from the state, else the newest)",
     )
     command.add_argument("--config", metavar="FILE", help="the same file as for --policy-pack-config")
+    if not for_files:
+        return
     command.add_argument(
         "--network-mode",
         choices=NETWORK_MODES,

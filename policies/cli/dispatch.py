@@ -5,14 +5,16 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
+from ..live.project import refusal
 from ..readers import InputError
 from ..runner.isolation import Warn, once
 from .arguments import build_parser
-from .commands import baseline, check, explain, policy
+from .commands import baseline, check, explain, policy, why
 from .output import FORMATS
 from .reports import Report, error_text
 
 _COMMANDS: dict[str, Callable[[Namespace, Warn], Report]] = {
+    "why": why.run,
     "check": check.run,
     "explain": explain.run,
     "diff": explain.run_diff,
@@ -25,6 +27,9 @@ _LIKE_A_COMMAND = re.compile(r"^([ \t]*)::", re.MULTILINE)
 
 def dispatch(argv: list[str] | None) -> int:
     args = build_parser().parse_args(argv)
+    if args.command == "why" and (reason := refusal(args.pulumi_arguments)):
+        _complain(f"{reason}.")
+        return 2
     try:
         report = _COMMANDS[args.command](args, once(lambda message: _complain(message, "warning")))
     except InputError as error:

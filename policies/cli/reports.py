@@ -69,6 +69,7 @@ class TaskStatus:
     file: str
     not_checked: str | None  # the reason
     placeholders: Mapping[NamedAddress, str]  # the form of each, by its place
+    is_replayed: bool = False
 
 
 @dataclass
@@ -99,6 +100,24 @@ class ExplainReport(Report):
 
 
 @dataclass
+class WhyReport(ExplainReport):
+    checked: CheckReport = field(default_factory=CheckReport)
+    previews: int = 0
+    has_ecs: bool = False
+    is_unchanged: bool = False  # whether Pulumi leaves all of ECS as it is
+    notes: list[str] = field(default_factory=list)  # on how the stack was observed
+    next_steps: list[str] = field(default_factory=list)  # for what was not checked
+
+    @property
+    def coverage(self) -> tuple[int, int, int]:
+        """How many task definitions were checked whole, in part and not at all."""
+        tasks = self.checked.tasks
+        unseen = sum(not status.task.decoded.sent and bool(status.not_checked) for status in tasks)
+        whole = sum(not (status.not_checked or status.placeholders or status.is_replayed) for status in tasks)
+        return whole, len(tasks) - whole - unseen, unseen + sum(bool(gap.resource) for gap in self.gaps)
+
+
+@dataclass
 class TextReport(Report):
     """Of a command that prints one document."""
 
@@ -111,4 +130,6 @@ def by_result(findings: Iterable[Located]) -> Iterator[list[Located]]:
 
 
 def error_text(error: InputError) -> str:
-    return f"{printable(error.file, NAME_LIMIT)} {error.problem}."
+    return f"{printable(error.file, NAME_LIMIT)} {error.problem}." + "".join(
+        f"\n  | {printable(line, NAME_LIMIT)}" for line in error.quoted
+    )

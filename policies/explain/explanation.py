@@ -16,6 +16,11 @@ class Basis(Enum):
 
     STORED = auto()  # the program sends what it sent last time, and AWS stored something else
     CLOCK = auto()  # the value is the time of the run
+    TWO_PREVIEWS = auto()  # the value differs between two previews of the same program
+    TWO_PREVIEWS_UPSTREAM = auto()  # the same, where only a deployment can show whether that reaches ECS
+    REPLAY = auto()  # the difference is in what a callback made from placeholders
+    PROVIDER = auto()  # a provider that is not modelled here finds a change in the same inputs
+    NEW = auto()  # the resource is new
     EDIT = auto()  # the program sends something else than last time
     REFRESH = auto()  # the difference appeared only with the refresh
     TRACKED_REVISION = auto()  # with `trackLatest`, what is stored may be someone else's revision
@@ -28,6 +33,8 @@ class Quirk(Enum):
     """What else is known of a difference, and changes its fix."""
 
     RESPELT = auto()  # between a name and an ARN
+    BUILD_CONTEXT = auto()  # the hash of an image's build context
+    RESOURCE_NAME = auto()  # it is the name that the program gives the resource
     CALENDAR = auto()  # it may be the date of the run
     HASH_OF_CHANGES = auto()  # awsx's family, which follows the other differences
     HASH_OF_SPELLING = auto()  # awsx's family, which changed with a difference that the provider forgives
@@ -36,6 +43,8 @@ class Quirk(Enum):
 _ORIGINS: dict[Basis, Origin] = {
     Basis.STORED: "perpetual",
     Basis.CLOCK: "perpetual",
+    Basis.TWO_PREVIEWS: "perpetual",
+    Basis.NEW: "edit",
     Basis.EDIT: "edit",
     Basis.REFRESH: "drift",
     Basis.TRACKED_REVISION: "drift",
@@ -72,10 +81,24 @@ class Explanation:
     operation: str | None = None  # what a preview does to it
     forced: bool = False  # an option replaces it, whatever differs
     file: str = ""
+    leaders: tuple[str, ...] = ()  # the changing resources that it takes a value from
+    roots: tuple[str, ...] = ()  # where those changes start
+    secrets: frozenset[str] = frozenset()  # the inputs whose values must not be printed
 
     @property
     def counted_causes(self) -> list[Cause]:
-        return [cause for cause in self.causes if not cause.exemption]
+        return [cause for cause in self.causes if not cause.exemption and cause.quirk is not Quirk.HASH_OF_CHANGES]
+
+    @property
+    def own_causes(self) -> list[Cause]:
+        return [
+            each for each in self.causes if each.basis is not Basis.FOLLOWS and each.quirk is not Quirk.HASH_OF_CHANGES
+        ]
+
+    @property
+    def is_root(self) -> bool:
+        """Whether it changes for a reason of its own, even if that is not known."""
+        return bool(self.own_causes) or self.forced or (self.operation in ("update", "replace") and not self.leaders)
 
     @property
     def only_follows(self) -> bool:

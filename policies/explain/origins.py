@@ -57,13 +57,17 @@ def doubt_tracked_revision(explanation: Explanation) -> None:
     ]
 
 
+def has_hashed_family(task: Resource) -> bool:
+    return "awsx:" in task.urn and bool(_HASHED_FAMILY.fullmatch(task["family"].text or ""))
+
+
 def recognise_hashed_family(explanation: Explanation, last_run: Resource) -> None:
     """awsx's default family ends in a hash of the text, so it changes even when the provider forgives the rest."""
     new = explanation.new
     hashed = [_HASHED_FAMILY.fullmatch(task["family"].text or "") for task in (last_run, new)]
     stems = {match and match[1] for match in hashed}
     family = next((cause for cause in explanation.causes if cause.difference.address == ("family",)), None)
-    if not family or "awsx:" not in new.urn or None in stems or len(stems) > 1 or explanation.not_checked:
+    if not (family and has_hashed_family(new)) or len(stems) > 1 or explanation.not_checked:
         return
     if last_run["containerDefinitions"].value == new["containerDefinitions"].value:
         return

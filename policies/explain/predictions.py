@@ -57,7 +57,7 @@ def apply_exemptions(explanations: Sequence[Explanation], settings: Sequence[Set
     for each in explanations if any(setting.exemptions.all for setting in settings) else ():
         each.causes = [
             replace(cause, exemption=_exemption(cause, each.new, by_name))
-            if cause.origin in ("perpetual", "drift")
+            if cause.origin in ("perpetual", "drift") or cause.basis is Basis.TWO_PREVIEWS_UPSTREAM
             else cause
             for cause in each.causes
         ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
+from ..jsontext import LISTS, OBJECTS
 from ..jsontext.placeholders import Pending
 
 
@@ -48,9 +49,21 @@ def from_pulumi(value: Any) -> Any:
     return from_pulumi(value.get("value", Opaque.HIDDEN))
 
 
+def is_secret(value: Any) -> bool:
+    """Of a value as Pulumi gives it, at any depth, whether it is masked, encrypted or shown."""
+    if isinstance(value, dict):
+        return value.get(_SIGNATURE_KEY) == _SECRET_SIGNATURE or any(map(is_secret, value.values()))
+    return any(map(is_secret, value)) if isinstance(value, list) else bool(value == "[secret]")
+
+
 def is_readable(value: Any) -> bool:
     """Whether there is no `Opaque` or `Pending` at any depth."""
     return not any(isinstance(leaf, (Opaque, Pending)) for leaf in leaves(value))
+
+
+def is_unknown(value: Any) -> bool:
+    """Whether something in it is not known until `pulumi up`."""
+    return any(leaf is Opaque.UNKNOWN or isinstance(leaf, Pending) for leaf in leaves(value))
 
 
 def is_hidden(value: Any) -> bool:
@@ -66,8 +79,8 @@ def without_defaults(value: Any) -> Any:
 
 
 def leaves(value: Any) -> Iterator[Any]:
-    if isinstance(value, (dict, list, tuple)):
-        for item in value.values() if isinstance(value, dict) else value:
+    if isinstance(value, (*OBJECTS, *LISTS)):
+        for item in value.values() if isinstance(value, OBJECTS) else value:
             yield from leaves(item)
     else:
         yield value

@@ -26,6 +26,7 @@ CLASSIC_AWSX = tuple(f"awsx:x:ecs:{kind}" for kind in _AWSX_KINDS)
 
 @dataclass(frozen=True)
 class ResourceType:
+    noun: str | None  # what people call it
     # Whether it is ECS's own. Stacks without ECS have the others too, so by themselves those are nothing to check.
     ecs: bool
     # By `compare/`, which models the provider; by the provider's verdict in a preview; or not at all.
@@ -39,22 +40,24 @@ class ResourceType:
 
 
 _ROWS = {
-    (TASK_DEFINITION,): ResourceType(ecs=True, compared_by="model"),
-    (SERVICE,): ResourceType(ecs=True, compared_by="provider"),
-    (CLUSTER,): ResourceType(ecs=True, compared_by="provider"),
-    (CLUSTER_CAPACITY,): ResourceType(ecs=True, compared_by="provider"),
-    (CAPACITY_PROVIDER,): ResourceType(ecs=True, compared_by="provider"),
-    (CLOUD_MAP_SERVICE,): ResourceType(ecs=True, compared_by="provider"),
-    (SCALING_TARGET,): ResourceType(ecs=True, compared_by="provider", ecs_if=("serviceNamespace", "ecs")),
-    (SCALING_GROUP,): ResourceType(ecs=False, compared_by="provider"),
-    LISTENERS: ResourceType(ecs=False, compared_by="provider"),
-    LISTENER_RULES: ResourceType(ecs=False, compared_by="provider"),
-    TARGET_GROUPS: ResourceType(ecs=False, compared_by="provider"),
-    PACKAGED_AWSX: ResourceType(ecs=True, compared_by="provider"),
-    CLASSIC_AWSX: ResourceType(ecs=True, compared_by="provider"),
+    (TASK_DEFINITION,): ResourceType("task definition", ecs=True, compared_by="model"),
+    (SERVICE,): ResourceType("service", ecs=True, compared_by="provider"),
+    (CLUSTER,): ResourceType("cluster", ecs=True, compared_by="provider"),
+    (CLUSTER_CAPACITY,): ResourceType("cluster's capacity providers", ecs=True, compared_by="provider"),
+    (CAPACITY_PROVIDER,): ResourceType("capacity provider", ecs=True, compared_by="provider"),
+    (CLOUD_MAP_SERVICE,): ResourceType("Cloud Map service", ecs=True, compared_by="provider"),
+    (SCALING_TARGET,): ResourceType(
+        "scaling target", ecs=True, compared_by="provider", ecs_if=("serviceNamespace", "ecs")
+    ),
+    (SCALING_GROUP,): ResourceType("auto scaling group", ecs=False, compared_by="provider"),
+    LISTENERS: ResourceType("listener", ecs=False, compared_by="provider"),
+    LISTENER_RULES: ResourceType("listener rule", ecs=False, compared_by="provider"),
+    TARGET_GROUPS: ResourceType("target group", ecs=False, compared_by="provider"),
+    PACKAGED_AWSX: ResourceType(None, ecs=True, compared_by=None, read_by=("rules",)),
+    CLASSIC_AWSX: ResourceType(None, ecs=True, compared_by=None, read_by=("rules",)),
 }
 TYPES = {token: row for tokens, row in _ROWS.items() for token in tokens}
-_ANY_OTHER = ResourceType(ecs=False, compared_by=None, read_by=())
+_ANY_OTHER = ResourceType(None, ecs=False, compared_by=None, read_by=())
 
 
 # ECS's task definitions and services under other providers, and its newer kinds of workload.
@@ -62,7 +65,7 @@ _UNREAD = re.compile(
     r"(?:aws:ecs/\w+|aws-native:ecs):(?:TaskDefinition|Service|TaskSet|ExpressGatewayService|Daemon(?:TaskDefinition)?)"
     r"|[\w-]+:(?:index/ecs(?:TaskDefinition|Service):\w+|tf:aws_ecs_(?:task_definition|service))"
 )
-_NOT_READ = ResourceType(ecs=True, compared_by=None, read_by=())
+_NOT_READ = ResourceType(None, ecs=True, compared_by=None, read_by=())
 
 
 def about(token: str) -> ResourceType:

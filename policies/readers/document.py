@@ -1,7 +1,7 @@
 """What a reader is given and what it gives, whatever the kind of file."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ..ecs.shapes import Address
@@ -14,8 +14,9 @@ from ..provider.versions import Version
 class InputError(Exception):
     """A file cannot be used. `problem` completes a sentence whose subject is the file."""
 
-    def __init__(self, file: str, problem: str) -> None:
+    def __init__(self, file: str, problem: str, quoted: Sequence[str] = ()) -> None:
         super().__init__(problem)
+        self.quoted = quoted  # the lines of another program's own error
         self.file = file
         self.problem = problem
 
@@ -47,6 +48,11 @@ class Step:
     before_refresh: Resource | None
     changed: tuple[Address, ...]  # where the provider found a change
     forced_by: str | None = None  # the option that replaces it, whatever the provider says
+    planned_outputs: Mapping[str, Any] | None = None  # only a plan holds them
+
+    @property
+    def changes(self) -> bool:
+        return self.operation in ("create", "update", "replace")
 
     @property
     def reasons(self) -> set[str]:
@@ -60,10 +66,13 @@ class Document:
     kind: Literal["definitions", "change", "export", "preview"]  # a "change" is the old and the new text of one task
     resources: Sequence[Resource]
     steps: Sequence[Step] = ()  # of a preview
-    changing: frozenset[str] = frozenset()  # the URNs, of any type, that a preview creates, updates or replaces
+    other_steps: Sequence[Step] = ()  # that create, update or replace a resource of any other type
+    parents: Mapping[str, str] = field(default_factory=dict)  # by URN, where the parent is a component
     complete: bool = True  # a preview leaves out what it neither changes nor refreshes
     stack: str | None = None  # as `project/stack`
     unread: Sequence[str] = ()  # the URNs of ECS resources of a type that nothing here reads
+    secrets: Mapping[str, frozenset[str]] = field(default_factory=dict)  # by URN, the inputs that must not be printed
+    replayed: frozenset[str] = frozenset()  # the task definitions that the program's callbacks made from placeholders
     failed: bool = False  # a preview that stopped on an error
     position_of: Callable[[Resource, Finding], Position] | None = None  # in a file that people edit
 

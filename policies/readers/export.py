@@ -13,7 +13,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, assumptions: Assumptions) -> Document:
-    with well_formed(source, "pulumi stack export"):
+    with well_formed(source.name, "pulumi stack export"):
         return of_states(source.name, _deployment(source.value).get("resources") or [], assumptions)
 
 

@@ -1,6 +1,7 @@
 """The output of `pulumi preview --json`, and of `pulumi refresh --preview-only --json`."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -33,37 +34,52 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, assumptions: Assumptions) -> Document:
-    with well_formed(source, "pulumi preview --json"):
-        entries = _with_refreshes_named(source.value.get("steps") or [])
-        failed = any(entry.get("severity") == "error" for entry in source.value.get("diagnostics") or [])
-        if _is_only_a_refresh(entries):  # so the program did not run, and no step is a verdict
-            stored = [{"provider": each.get("provider")} | each["oldState"] for each in entries if "oldState" in each]
-            return replace(of_states(source.name, stored, assumptions), failed=failed)
-        if failed:  # what was only refreshed may not have been reached
-            reached = {entry["urn"] for entry in entries if entry["op"] != "refresh"}
-            entries = [entry for entry in entries if entry["urn"] in reached]
-        states = (entry["newState"] for entry in entries if "newState" in entry)
-        ignore_tags = (source.value.get("config") or {}).get("aws:ignoreTags")
-        reader = StateReader(states, assumptions.provider_version, from_pulumi(ignore_tags))
-        by_urn = defaultdict(list)
-        for entry in entries:
-            if about(type_in(entry["urn"])).read_by and not (entry.get("newState") or entry["oldState"]).get(
-                "external"
-            ):
-                by_urn[entry["urn"]].append(entry)
-        steps = [_step(group, reader) for group in by_urn.values()]
-        unchanged = {entry["urn"] for entry in entries if entry["op"] in ("same", "refresh")}
-        return Document(
-            name=source.name,
-            kind="preview",
-            resources=[_planned(step) for step in steps if step.operation != "delete"],
-            steps=steps,
-            changing=frozenset(entry["urn"] for entry in entries if _operation(entry) not in ("same", "delete")),
-            complete=len(unchanged) >= (source.value.get("changeSummary") or {}).get("same", 0),
-            stack=stack_in(entries[0]["urn"]) if entries else None,
-            unread=list(dict.fromkeys(entry["urn"] for entry in entries if _is_unread(entry))),
-            failed=failed,
-        )
+    with well_formed(source.name, "pulumi preview --json"):
+        return of_digest(source.name, source.value, assumptions)
+
+
+def of_digest(name: str, digest: dict[str, Any], assumptions: Assumptions, planned: Mapping[str, Any] = {}) -> Document:
+    """`planned` holds the outputs that a plan gives, by URN."""
+    entries = with_refreshes_named(digest.get("steps") or [])
+    failed = any(entry.get("severity") == "error" for entry in digest.get("diagnostics") or [])
+    if _is_only_a_refresh(entries):  # so the program did not run, and no step is a verdict
+        stored = [{"provider": each.get("provider")} | each["oldState"] for each in entries if "oldState" in each]
+        return replace(of_states(name, stored, assumptions), failed=failed)
+    if failed:  # what was only refreshed may not have been reached
+        reached = {entry["urn"] for entry in entries if entry["op"] != "refresh"}
+        entries = [entry for entry in entries if entry["urn"] in reached]
+    states = {entry["urn"]: entry["newState"] for entry in entries if "newState" in entry}
+    ignore_tags = from_pulumi((digest.get("config") or {}).get("aws:ignoreTags"))
+    reader = StateReader(states.values(), assumptions.provider_version, ignore_tags)
+    by_urn = defaultdict(list)
+    for entry in entries:
+        if not (entry.get("newState") or entry.get("oldState") or {}).get("external"):
+            by_urn[entry["urn"]].append(entry)
+    steps, others = [], []
+    for urn, group in by_urn.items():
+        if about(type_in(urn)).read_by:
+            steps.append(_step(group, reader, planned.get(urn)))
+        elif any(_operation(entry) not in ("same", "delete") for entry in group) and _is_custom(urn, states):
+            others.append(_step(group, reader, planned.get(urn)))
+    unchanged = {entry["urn"] for entry in entries if entry["op"] in ("same", "refresh")}
+    parents = {urn: (state or {}).get("parent") for urn, state in states.items()}
+    return Document(
+        name=name,
+        kind="preview",
+        resources=[_planned(step) for step in steps if step.operation != "delete"],
+        steps=steps,
+        other_steps=others,
+        parents={urn: parent for urn, parent in parents.items() if parent and not _is_custom(parent, states)},
+        complete=len(unchanged) >= (digest.get("changeSummary") or {}).get("same", 0),
+        stack=stack_in(entries[0]["urn"]) if entries else None,
+        unread=list(dict.fromkeys(entry["urn"] for entry in entries if _is_unread(entry))),
+        failed=failed,
+    )
+
+
+def _is_custom(urn: str, states: Mapping[str, Any]) -> bool:
+    """Unlike a component. Of one that the preview leaves out, only the type can tell: `aws:s3/bucket:Bucket`."""
+    return bool(states[urn].get("custom", True)) if states.get(urn) else "/" in type_in(urn)
 
 
 def _is_only_a_refresh(entries: list[dict[str, Any]]) -> bool:
@@ -77,7 +93,7 @@ def _is_unread(entry: dict[str, Any]) -> bool:
     return bool(new) and not entry["newState"].get("external") and about(type_in(entry["urn"])).is_unread
 
 
-def _with_refreshes_named(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def with_refreshes_named(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Newer CLIs call a refresh that finds a change an update. Unlike a real one, its new state has an id."""
     if not any(entry["op"] == "refresh" for entry in entries):
         return entries
@@ -89,7 +105,7 @@ def _with_refreshes_named(entries: list[dict[str, Any]]) -> list[dict[str, Any]]
     ]
 
 
-def _step(entries: list[dict[str, Any]], reader: StateReader) -> Step:
+def _step(entries: list[dict[str, Any]], reader: StateReader, planned_outputs: Any) -> Step:
     """Joins the entries that `--refresh` and `--show-replacement-steps` give for one URN."""
     main = max(reversed(entries), key=lambda entry: (entry["op"] != "refresh", bool(entry.get("newState"))))
     refresh = next((entry for entry in entries if entry["op"] == "refresh"), main)
@@ -106,6 +122,7 @@ def _step(entries: list[dict[str, Any]], reader: StateReader) -> Step:
         before_refresh=state(refresh, "oldState"),
         changed=_changed(main),
         forced_by=_forced_by(main),
+        planned_outputs=from_pulumi(planned_outputs),
     )
 
 

@@ -13,7 +13,7 @@ from ..model.resource import SourceLine, types_in
 from ..model.resource_types import STACK
 from ..provider.versions import NEWEST, Version, provider_version
 from ..rulekit.clock import times_in
-from .document import InputError, Source
+from .document import InputError
 
 _MAX_URN = 4096
 _POSITION = re.compile(r"project:///([^#]{1,1024})#([1-9]\d{0,8})(?:,\d+)?", re.ASCII)
@@ -60,7 +60,7 @@ class StateReader:
                 dependencies={name: tuple(urns or ()) for name, urns in sources.items()},
                 ignore_tags=settings["ignoreTags"],
                 source=_source_of(state, self._states),
-                run_at=next(times_in(sent_at or ""), None),
+                run_at=next((at for at in times_in(sent_at or "") if at > 0), None),  # older CLIs give the year 1
             ),
             deployed=Deployed({**from_pulumi(state.get("outputs") or {})}),
         )
@@ -71,21 +71,21 @@ def type_in(urn: str) -> str:
 
 
 @contextmanager
-def well_formed(source: Source, command: str) -> Iterator[None]:
+def well_formed(file: str, command: str) -> Iterator[None]:
     """Turns the errors of reading a malformed file into one that names it."""
     try:
         yield
     except (AttributeError, LookupError, TypeError, ValueError):
-        raise InputError(source.name, f"looks like the output of `{command}`, but is not in its format") from None
+        raise InputError(file, f"looks like the output of `{command}`, but is not in its format") from None
 
 
 def _source_of(state: Mapping[str, Any], states: Mapping[str, Mapping[str, Any]]) -> SourceLine | None:
-    """`states` is by URN. A resource that a library makes is placed at the nearest component that the user made."""
+    """`states` is by URN. A resource that a library makes is placed at the nearest parent that the user made."""
     for _ in range(_MAX_ANCESTORS):
         if found := next(_own_lines(state), None):
             return found
         state = states.get(state.get("parent") or "") or {}
-        if not state or state.get("custom") or types_in(state["urn"])[-1] == STACK:
+        if not state or types_in(state["urn"])[-1] == STACK:
             break
     return None
 

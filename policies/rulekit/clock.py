@@ -37,10 +37,11 @@ def holds_time_of(run: float | None, text: str) -> bool:
     return run is not None and any(abs(moment - run) <= _WINDOW_SECONDS for moment in times_in(text))
 
 
-def is_clock(old: object, new: object, last_run: float | None, this_run: float | None) -> bool:
+def is_clock(old: object, new: object, last_run: float | None, this_run: float | None, *, both: bool = False) -> bool:
     """Whether only times changed, and from that of the last run or to that of this one, which by default is now."""
     this_run = this_run or time.time()
-    if any(holds_time_of(last_run, a) or holds_time_of(this_run, b) for a, b in _changes(old, new, _TIME)):
+    matches = ((holds_time_of(last_run, a), holds_time_of(this_run, b)) for a, b in _changes(old, new, _TIME))
+    if any(map(all if both else any, matches)):
         return True
     # A minute is weaker evidence, so both sides must match.
     return any(_is_period_of(last_run, a) and _is_period_of(this_run, b) for a, b in _changes(old, new, _MINUTE))

@@ -16,10 +16,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from policies.cli.main import main as run_command
+from policies.explain.stacks import explain_stack
 from policies.model import TASK_DEFINITION, Deployed, Resource
 from policies.provider.definition import read_containers
+from policies.readers import Assumptions
+from policies.readers.preview import of_digest
 from policies.runner.config import parse_config
 from policies.runner.run import run_rules
 from standin.aws import stored_task
@@ -137,10 +141,7 @@ def previews(folder: Path) -> Iterator[Row]:
     stack, empty = Stack(folder / "stack"), folder / "empty"
     stack.initialise()
     stack.write_program(workloads.PROGRAM)
-    tasks = [
-        {re.sub("(?=[A-Z])", "_", key).lower(): value for key, value in workloads.task_inputs(10 * number, 10).items()}
-        for number in range(50)
-    ]
+    tasks = _clean_tasks()
     empty.mkdir()
     (empty / "__main__.py").write_text(workloads.EMPTY_PACK, encoding="utf-8")
     runtime = {"name": "python", "options": {"virtualenv": str(ROOT / "venv")}}
@@ -154,8 +155,51 @@ def previews(folder: Path) -> Iterator[Row]:
     yield ratio("preview of 20 such resources, against no pack", ours, partial(stack.output, "preview"))
 
 
+def why(folder: Path) -> Iterator[Row]:
+    stack = Stack(folder / "deployed")
+    stack.write_program(workloads.PROGRAM)
+    (stack.project / "workload.json").write_text(json.dumps([350, 50, _clean_tasks()]), encoding="utf-8")
+    stack.up(pack=None)
+
+    def ask() -> None:
+        said = stack.guard("why").stdout
+        if not (said.startswith("Nothing in ECS changes") and said.endswith("50 whole, 0 in part, 0 not at all.\n")):
+            sys.exit(f"Unexpected result of why:\n{said}")
+
+    title = "`why` on an unchanged stack of those 500 resources, against a plain `pulumi preview`"
+    yield ratio(title, ask, partial(stack.output, "preview"), at_most=1.1)
+
+
+def roots(_: Path) -> Iterator[Row]:
+    def work(digest: dict[str, Any], roots: int) -> Work:
+        first, second = (of_digest("preview", digest, Assumptions()) for _ in range(2))
+
+        def run() -> None:
+            explained = explain_stack(first, parse_config({}), sys.exit, again=second, only_ecs=True)
+            if {len(task.roots) for task in explained.tasks} != {roots}:
+                sys.exit("The planted roots were not found.")
+
+        return run
+
+    for shape, graph in growth.GRAPHS.items():
+        yield ratio(
+            f"finding the roots in {shape} of 5,000 resources, against 500",
+            work(*graph(5000)),
+            work(*graph(500)),
+            at_most=13,
+        )
+
+
+def _clean_tasks() -> list[dict[str, Any]]:
+    """With the keys of the Python SDK."""
+    return [
+        {re.sub("(?=[A-Z])", "_", key).lower(): value for key, value in workloads.task_inputs(10 * number, 10).items()}
+        for number in range(50)
+    ]
+
+
 def main() -> int:
-    benchmarks = [against_cfn_lint, many_tasks, many_variables, odd_inputs, previews]
+    benchmarks = [against_cfn_lint, many_tasks, many_variables, odd_inputs, roots, previews, why]
     chosen = [each for each in benchmarks if each.__name__ in sys.argv[1:]] if sys.argv[1:] else benchmarks
     print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
     compileall.compile_dir(ROOT / "policies", quiet=1)  # as pip does for an installed copy, and did for cfn-lint

@@ -1,12 +1,18 @@
-"""Inputs on which time once grew faster than their size. Each function writes one, and returns the arguments."""
+"""Inputs on which time could grow faster than their size: odd files, and graphs of resources."""
 
 import json
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+
+from policies.model import TASK_DEFINITION
+from policies.model.opaque import UNKNOWN_STRING
 
 from . import workloads
 
 Arguments = list[str | Path]
+Step = dict[str, Any]
+Graph = tuple[dict[str, Any], int]  # a preview, and how many roots each task definition in it has
 _WEB = {"name": "web", "image": "nginx", "memory": 128}
 
 
@@ -48,3 +54,45 @@ CASES: dict[str, tuple[Callable[[Path, int], Arguments], int]] = {
     "2,500 exemptions with wildcards, against 250": (exemptions, 2500),
     "JSON for a name of 500 KB and 10,000 findings, against a tenth of each": (long_name, 10_000),
 }
+
+
+def _step(type_: str, name: str, old: dict[str, Any], new: dict[str, Any], *sources: Step) -> Step:
+    urn = f"urn:pulumi:dev::shop::{type_}::{name}"
+    depends = {key: [source["urn"] for source in sources] for key in new}
+    return {
+        "op": "replace" if type_ == TASK_DEFINITION else "update",
+        "urn": urn,
+        "oldState": {"urn": urn, "inputs": old, "outputs": old | {"stdout": f"output-{name}"}},
+        "newState": {"urn": urn, "inputs": new, "propertyDependencies": depends},
+        "diffReasons": list(new),
+    }
+
+
+def _command(number: int, *sources: Step) -> Step:
+    new = {"create": UNKNOWN_STRING if sources else "edited"}
+    return _step("command:local:Command", str(number), {"create": "old"}, new, *sources)
+
+
+def _task(number: int, *sources: Step) -> Step:
+    old, new = ({"containerDefinitions": text} for text in (json.dumps([_WEB]), UNKNOWN_STRING))
+    return _step(TASK_DEFINITION, str(number), old, new, *sources)
+
+
+def chain(size: int) -> Graph:
+    steps = [_command(0)]
+    for number in range(1, size):
+        steps.append(_command(number, steps[-1]))
+    return {"steps": [*steps, _task(0, steps[-1])]}, 1
+
+
+def fan_out(size: int) -> Graph:
+    root = _command(0)
+    return {"steps": [root, *(_task(number, root) for number in range(size))]}, 1
+
+
+def fan_in(size: int) -> Graph:
+    roots = list(map(_command, range(size)))
+    return {"steps": [*roots, _task(0, *roots)]}, size
+
+
+GRAPHS = {"a chain": chain, "a fan from one root": fan_out, "a fan into one task": fan_in}

@@ -95,3 +95,30 @@ def test_policy(cli):
     assert cli("policy", "firelens-user").out.startswith("## firelens-user\n")
     run = cli("policy", "firelens")
     assert (run.code, run.err) == (2, "error: there is no policy `firelens`; did you mean `firelens-user`?\n")
+
+
+@pytest.mark.parametrize("format_", ["text", "markdown"])
+def test_the_same_finding_from_the_same_line_is_one_entry(cli, format_):
+    def made(name, line, *earlier):
+        variables = env(*earlier, ("A", None), ("B", None))
+        sent = values(web(name=name, environment=variables))
+        return state(
+            sent, values(web(name=name, environment=env(*earlier))), name, sourcePosition=f"project:///ecs.ts#{line}"
+        )
+
+    files = {"s.json": export(made("a", 7), made("b", 7, ("C", "1")), made("c", 9))}
+    said = cli("check", "s.json", f"--format={format_}", files=files).out
+    assert (
+        said.count(") has no value."),
+        said.count("2 resources (aws:ecs/taskDefinition:TaskDefinition) at ecs.ts:7"),
+    ) == (4, 2)
+    assert said.count('In: a (container "a"), b (container "b")') == 2
+    assert len(cli("check", "s.json", "--format=json").json["findings"]) == 6
+    assert len(cli("check", "s.json", "--format=sarif").json["runs"][0]["results"]) == 6
+
+
+def test_a_resource_without_a_line_gets_its_nearest_parents(cli):
+    cluster = state({}, type_="aws:ecs/cluster:Cluster", custom=True, sourcePosition="project:///index.ts#3,1")
+    component = state({}, type_="awsx:ecs:FargateService", parent=cluster["urn"])
+    files = {"s.json": export(cluster, component, state(FAULTY, values(web()), parent=component["urn"]))}
+    assert "at index.ts:3: [mandatory]" in cli("check", "s.json", files=files).out

@@ -1,7 +1,7 @@
 """`check`: runs the pack's rules on files."""
 
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ...explain.coverage import placeholders_in, why_policies_cannot_tell
 from ...jsontext.placeholders import STAND_IN
@@ -29,20 +29,9 @@ def run_with(settings: Sequence[Setting], args: Namespace, warn: Warn) -> CheckR
     report, use = CheckReport(), ExemptionUse(settings)
     found: set[str] = set()
     for document in documents(args, report):
-        _add_resources(report, document, use)
-        for result in run_rules(document.resources, settings, warn):
-            use.note_result(result)
-            found.update(map(result.level_of, result.findings))
-            if result.rule is definition_known.RULE:  # the definition is listed as not checked, with the same advice
-                continue
-            values = _values(result) if args.show_values else [None] * len(result.findings)
-            for finding, value in zip(result.findings, values, strict=True):
-                report.findings.append(Located(result, finding, *_place(document, result, finding), value))
-            for finding, exemption in result.exempted:
-                report.exempted.append(Located(result, finding, *_place(document, result, finding), None, exemption))
+        results = run_rules(document.resources, settings, warn)
+        found |= add_document(report, document, results, use, show_values=args.show_values)
     report.stale = list(use.stale())
-    if any(status.not_checked for status in report.tasks):
-        found.add("unchecked")
     # Under --fail-on, it is enough that the containers could be read.
     examined = [
         not status.not_checked or (args.fail_on is not None and status.task["containerDefinitions"].known)
@@ -54,18 +43,41 @@ def run_with(settings: Sequence[Setting], args: Namespace, warn: Warn) -> CheckR
     return report
 
 
-def _add_resources(report: CheckReport, document: Document, use: ExemptionUse) -> None:
-    has_ecs = any(resource.is_ecs for resource in document.resources)
+def add_document(
+    report: CheckReport, document: Document, results: Iterable[Result], use: ExemptionUse, *, show_values: bool
+) -> set[str]:
+    """Returns the words of `--fail-on` that apply."""
+    found = {"unchecked"} if _add_resources(report, document, use) else set()
+    for result in results:
+        use.note_result(result)
+        found.update(map(result.level_of, result.findings))
+        if result.rule is definition_known.RULE:  # the definition is listed as not checked, with the same advice
+            continue
+        secrets = document.secrets.get(result.resource.urn, ())
+        values = _values(result) if show_values else [None] * len(result.findings)
+        for finding, value in zip(result.findings, values, strict=True):
+            shown = None if finding.input in secrets else value
+            report.findings.append(Located(result, finding, *_place(document, result, finding), shown))
+        for finding, exemption in result.exempted:
+            report.exempted.append(Located(result, finding, *_place(document, result, finding), None, exemption))
+    return found
+
+
+def _add_resources(report: CheckReport, document: Document, use: ExemptionUse) -> bool:
+    """Returns whether one of them cannot be checked."""
+    has_ecs, has_gap = any(resource.is_ecs for resource in document.resources), False
     for resource in document.resources:
         reason = None
         if resource.type == TASK_DEFINITION:
             reason = why_policies_cannot_tell(resource)
+            placeholders, has_gap = {} if reason else placeholders_in(resource), has_gap or bool(reason)
             report.tasks.append(
-                TaskStatus(resource, document.name, reason, {} if reason else placeholders_in(resource))
+                TaskStatus(resource, document.name, reason, placeholders, resource.urn in document.replayed)
             )
         elif has_ecs:
             report.other_resources += 1
         use.note_resource(resource, checked=not reason, in_whole_stack=document.kind == "export")
+    return has_gap
 
 
 def _place(document: Document, result: Result, finding: Finding) -> tuple[str, Position | None]:

@@ -3,10 +3,16 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from . import check_text, explain_text, github, json_output, markdown, sarif, summary, terminal
+from . import check_text, explain_text, github, json_output, markdown, sarif, summary, terminal, why_text
 
 # For each command, its formats.
 FORMATS: dict[str, dict[str, Callable[[Any], Iterable[str]]]] = {
+    "why": {
+        "text": why_text.lines,
+        "json": json_output.why_lines,
+        "github": github.why_lines,
+        "markdown": markdown.why_lines,
+    },
     "check": {
         "text": check_text.lines,
         "json": json_output.check_lines,

@@ -6,14 +6,19 @@ from ...compare.difference import Difference
 from ...compare.wording import stored_against_sent, subject
 from ...explain.explanation import Basis, Cause, Quirk
 from ...jsontext import LISTS, OBJECTS
-from ...model import Opaque, printable
+from ...model import Opaque
 from ...model.addresses import name_of_entry
-from ...model.resource import name_in, types_in
 from ...rules import changing_values
+from .terminal import title_of
 
 _EVIDENCE = {
     Basis.STORED: "on every run",
     Basis.CLOCK: "a clock, so on every run",
+    Basis.TWO_PREVIEWS: "so on every run",
+    Basis.TWO_PREVIEWS_UPSTREAM: "whether that reaches ECS shows only once it is deployed",
+    Basis.REPLAY: "seen only in a replay, so the placeholders may be the cause",
+    Basis.PROVIDER: "its origin is not known",
+    Basis.NEW: "your edit",
     Basis.EDIT: "your edit",
     Basis.REFRESH: "changed outside Pulumi",
     Basis.TRACKED_REVISION: "with `trackLatest`, this may be CI's revision",
@@ -21,6 +26,12 @@ _EVIDENCE = {
 }
 _QUIRKS = {
     Quirk.RESPELT: "it is only respelt, between a name and an ARN. Write it as before",
+    Quirk.BUILD_CONTEXT: (
+        "none, if you edited the image's source. Otherwise the build context differs: its hash covers the contents, "
+        "paths and modes of all its files, so list `.git` and generated files in `.dockerignore`. "
+        "A fresh checkout with another umask, and `pull: true`, rebuild it too"
+    ),
+    Quirk.RESOURCE_NAME: "give the resource a name that stays the same",
     Quirk.CALENDAR: "none, unless the program takes this date from the clock: then it changes once a day",
     Quirk.HASH_OF_CHANGES: "none is needed: awsx makes `family` from a hash of the text, so it follows the other edits",
     Quirk.HASH_OF_SPELLING: (
@@ -28,6 +39,7 @@ _QUIRKS = {
         "Set `family` in `taskDefinitionArgs`, or keep the order stable"
     ),
 }
+_SECRET = "[secret]"
 _EDITED = {"added": "the program now sends {}", "removed": "the program no longer sends {}", "changed": "{} changed"}
 _FILES = {"added": "{} is only in NEW", "removed": "{} is only in OLD", "changed": "{} changed"}
 
@@ -35,6 +47,13 @@ _FILES = {"added": "{} is only in NEW", "removed": "{} is only in OLD", "changed
 def what_differs(cause: Cause, store: str) -> str:
     if cause.basis in (Basis.STORED, Basis.REFRESH, Basis.TRACKED_REVISION):
         return stored_against_sent(cause.difference, store)
+    if cause.basis in (Basis.TWO_PREVIEWS, Basis.TWO_PREVIEWS_UPSTREAM):
+        what = "the resource's own name" if cause.quirk is Quirk.RESOURCE_NAME else subject(cause.difference)
+        return f"{what} differs between two previews of the same program"
+    if cause.basis is Basis.PROVIDER:
+        return f"its provider finds a change in {subject(cause.difference)}, although the program sends the same"
+    if cause.basis is Basis.NEW:
+        return "it is new"
     if cause.basis is Basis.CLOCK and cause.difference.old == cause.difference.new:
         return f"{subject(cause.difference)} holds the time of the last run"
     wordings = _FILES if cause.basis is Basis.TWO_FILES else _EDITED
@@ -43,7 +62,7 @@ def what_differs(cause: Cause, store: str) -> str:
 
 def evidence_of(cause: Cause) -> str | None:
     if cause.basis is Basis.FOLLOWS:
-        return f"follows {printable(name_in(cause.leaders[0]))} ({printable(types_in(cause.leaders[0])[-1])})"
+        return f"follows {title_of(cause.leaders[0])}"
     return _EVIDENCE.get(cause.basis)
 
 
@@ -53,13 +72,16 @@ def fix_of(cause: Cause) -> str | None:
         return cause.finding.fix if is_settled else cause.finding.advice
     if cause.quirk:
         return _QUIRKS[cause.quirk]
-    if cause.basis is Basis.CLOCK:
-        is_wanted = cause.difference.input == "triggers"
-        return "none, if you mean to redeploy on every run" if is_wanted else changing_values.FIX
-    return None
+    if cause.policy != changing_values.RULE.name:
+        return None
+    if cause.difference.input == "triggers":
+        return "none, if you mean it to change on every run. To let that pass, exempt it from `changing-values`"
+    return changing_values.FIX if cause.basis is Basis.CLOCK else "take it from something stable, such as the commit"
 
 
-def old_and_new(difference: Difference) -> dict[str, Any]:
+def old_and_new(difference: Difference, secrets: frozenset[str]) -> dict[str, Any]:
+    if difference.input in secrets:
+        return {"old": None if difference.old is None else _SECRET, "new": None if difference.new is None else _SECRET}
     if difference.reordered:
         sides = {"old": difference.old, "new": difference.new}
         return {side: [name_of_entry(entry) or None for entry in value if entry] for side, value in sides.items()}

@@ -1,9 +1,12 @@
 """`check` as text."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from textwrap import indent
+from typing import NamedTuple
 
 from ...jsontext.placeholders import PLACEHOLDER
 from ...model import NamedAddress, printable
@@ -12,17 +15,64 @@ from ...model.text import counted
 from ...runner.baseline import Stale
 from ...runner.result import MAX_LISTED, describe, in_container, sentence
 from ..reports import NAME_LIMIT, CheckReport, Located, by_result
-from .terminal import at_source, not_checked_line, paint, title, where, where_is
+from .terminal import at_source, not_checked_line, paint, title, where, where_is, wrapped
 
 _COLOURS = {"mandatory": "red", "advisory": "yellow", "remediate": "green"}
 _MAX_TEMPLATES = 10
+_INDEX = re.compile(r"\[\d+\]|(?<=entry )\d+")
+
+
+class Entry(NamedTuple):
+    """One finding, or the same one on each resource that one line of the program makes."""
+
+    findings: list[Located]
+    left_out: int = 0  # the further findings of its policy on its resources
+
+    @property
+    def place(self) -> str:
+        first = self.findings[0]
+        if len(self.findings) == 1:
+            return place_text(first)
+        resources = f"{len(self.findings)} resources ({printable(first.result.resource.type)})"
+        return f"{printable(first.file, NAME_LIMIT)}: {resources}{at_source(first.result.resource)}"
+
+    @property
+    def body(self) -> str:
+        first, *others = self.findings
+        if not others:
+            return finding_body(first)
+        names = [printable(each.result.resource.name) for each in self.findings]
+        if any(each.finding.container != first.finding.container for each in others):
+            containers = (printable(each.finding.container or "") for each in self.findings)
+            names = [f'{name} (container "{container}")' for name, container in zip(names, containers, strict=True)]
+            first = replace(first, finding=replace(first.finding, container=None))
+        return "\n".join([finding_body(first), *(f"  {line}" for line in wrapped("In:", names))])
+
+
+def entries(findings: Iterable[Located]) -> list[Entry]:
+    found: dict[object, Entry] = {}
+    for group in by_result(findings):
+        seen: Counter[object] = Counter()
+        for located in group[:MAX_LISTED]:
+            finding, source = located.finding, located.result.resource.program.source
+            # Its index may differ between resources, as when a component adds to a list that it is given.
+            words = (_INDEX.sub("", finding.problem), finding.consequence, finding.fix, located.value)
+            same = (located.file, source or id(located), located.result.rule.name, located.level, *words)
+            seen[same] += 1
+            found.setdefault(key := (same, seen[same]), Entry([])).findings.append(located)
+        found[key] = found[key]._replace(left_out=found[key].left_out + len(group[MAX_LISTED:]))
+    return list(found.values())
+
+
+def entry_text(entry: Entry) -> str:
+    first = entry.findings[0]
+    level, name = paint(f"[{first.level}]", _COLOURS[first.level]), first.result.rule.name
+    text = f"{paint(entry.place, 'bold')}: {level} {name}\n{indent(entry.body, '  ')}"
+    return f"{text}\n\n... and {entry.left_out} more from {name}." if entry.left_out else text
 
 
 def lines(report: CheckReport) -> Iterator[str]:
-    for findings in by_result(report.findings):
-        yield from map(_finding_text, findings[:MAX_LISTED])
-        if len(findings) > MAX_LISTED:
-            yield f"... and {len(findings) - MAX_LISTED} more from {findings[0].result.rule.name}.\n"
+    yield from (f"{entry_text(entry)}\n" for entry in entries(report.findings))
     yield from map(exempted_line, report.exempted)
     yield from map(stale_line, report.stale)
     yield from (not_checked_line(place, reason) for place, reason in not_checked(report))
@@ -94,8 +144,3 @@ def exempted_line(located: Located) -> str:
 
 def stale_line(stale: Stale) -> str:
     return f"The exemption of {stale.exemption} {stale.problem}. It can be removed."
-
-
-def _finding_text(located: Located) -> str:
-    level, body = paint(f"[{located.level}]", _COLOURS[located.level]), indent(finding_body(located), "  ")
-    return f"{paint(place_text(located), 'bold')}: {level} {located.result.rule.name}\n{body}\n"

@@ -8,14 +8,24 @@ from typing import Literal, NamedTuple
 from ...explain.explanation import Cause, Explanation
 from ...explain.rollbacks import Rollback
 from ...jsontext.placeholders import PLACEHOLDER
-from ...model import Resource, printable
+from ...model import TASK_DEFINITION, Resource, printable
 from ...model.addresses import container_and_path
 from ...model.text import counted
 from ...runner.result import in_container, sentence
 from ..reports import ExplainReport
 from .causes import evidence_of, fix_of, old_and_new, what_differs
 from .full_view import full_view
-from .terminal import at_source, not_checked_line, paint, taken_for_placeholder, title, where, where_is
+from .terminal import (
+    at_source,
+    not_checked_line,
+    paint,
+    taken_for_placeholder,
+    title,
+    title_of,
+    where,
+    where_is,
+    wrapped,
+)
 
 _MARKS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
 _DEPLOYED_DIFFERS = "but what is deployed already differs from what ECS stored, for these causes:"
@@ -40,14 +50,17 @@ def lines(report: ExplainReport) -> Iterator[str]:
 
 def blocks(report: ExplainReport) -> Iterator[Block]:
     """The root causes come first."""
+    roots = {urn for each in report.explanations for urn in each.roots}
+    for explanation in (each for each in report.related if each.new.urn in roots):
+        yield Block(_related_lines(explanation, report), explanation.new, _level(explanation))
     for explanation in report.explanations:
         yield Block(_explanation_lines(explanation, report), explanation.new, _level(explanation))
     if report.has_preview and not report.explanations and not any(gap.failed or gap.resource for gap in report.gaps):
         yield Block(["This preview changes no task definition."])
-    for explanation in report.related:
+    for explanation in (each for each in report.related if each.new.urn not in roots):
         yield Block(_related_lines(explanation, report), explanation.new, _level(explanation))
     for rollback in report.rollbacks:
-        yield Block([_rollback_text(rollback)], rollback.service, "error")
+        yield Block([rollback_text(rollback)], rollback.service, "error")
     for gap in report.gaps:
         yield Block([not_checked_line(where_is(gap), gap.reason)], level="warning")
     if closing := _closing_line(report):
@@ -107,7 +120,7 @@ def _explanation_lines(explanation: Explanation, report: ExplainReport) -> Itera
         differs = any(cause.difference.input == "containerDefinitions" for cause in causes)
         yield f"  The new text is unknown, {_DEPLOYED_DIFFERS if differs else _DEPLOYED_AGREES}"
     for cause in causes[:_MAX_CAUSES]:
-        yield from _cause_lines(cause, report.show_values)
+        yield from _cause_lines(cause, explanation, report.show_values)
     if len(causes) > _MAX_CAUSES:
         yield f"  ... and {len(causes) - _MAX_CAUSES} more; --format json lists them all."
     for address, form in islice(explanation.pending.items(), _MAX_CAUSES):
@@ -116,6 +129,7 @@ def _explanation_lines(explanation: Explanation, report: ExplainReport) -> Itera
         yield f"  {paint('?', 'yellow')} {what} is pending: {taken_for_placeholder(form)}."
     if set(explanation.pending.values()) - {PLACEHOLDER}:
         yield "  If that is ordinary text, pass --no-placeholders."
+    yield from _roots_line(explanation)
     if explanation.forgiven:
         yield paint(f"  {_noise(explanation)}", "dim")
     yield from (f"  {sentence(note)}" for note in explanation.notes)
@@ -134,29 +148,45 @@ def _related_lines(explanation: Explanation, report: ExplainReport) -> Iterator[
         return
     yield f"{heading}: {paint(done, 'red' if explanation.operation == 'replace' else 'yellow')}"
     for cause in explanation.causes[:_MAX_CAUSES]:
-        yield from _cause_lines(cause, report.show_values, store="AWS")
+        yield from _cause_lines(cause, explanation, report.show_values)
     yield from (f"  {sentence(note)}" for note in explanation.notes)
 
 
-def _cause_lines(cause: Cause, show_values: bool, store: str = "ECS") -> Iterator[str]:
-    difference = cause.difference
+def _cause_lines(cause: Cause, explanation: Explanation, show_values: bool) -> Iterator[str]:
+    difference, store = cause.difference, store_of(explanation)
     origin = f" ({evidence})" if (evidence := evidence_of(cause)) else ""
     container, _ = container_and_path(difference.address)
     yield f"  {paint(*_MARKS[difference.change])} {in_container(container, what_differs(cause, store))}{origin}."
-    if show_values:
-        for label, value in old_and_new(difference).items():
-            if value is not None:
-                yield f"      {label}: {printable(json.dumps(value, ensure_ascii=False), 2000)}"
+    yield from (f"      {line}" for line in cause_details(cause, explanation, show_values))
+
+
+def store_of(explanation: Explanation) -> str:
+    return "ECS" if explanation.new.type == TASK_DEFINITION else "AWS"
+
+
+def cause_details(cause: Cause, explanation: Explanation, show_values: bool) -> Iterator[str]:
+    is_secret = cause.difference.input in explanation.secrets
+    if show_values and is_secret:
+        yield "Its values are not shown, because this input holds a secret."
+    for label, value in old_and_new(cause.difference, frozenset()).items() if show_values and not is_secret else ():
+        if value is not None:
+            yield f"{label}: {printable(json.dumps(value, ensure_ascii=False), 2000)}"
     if cause.policy:
-        yield f"      Policy: {cause.policy}"
+        yield f"Policy: {cause.policy}"
     if cause.exemption:
-        yield f"      Exempted: {printable(cause.exemption.reason, 200)}"
+        yield f"Exempted: {printable(cause.exemption.reason, 200)}"
     if fix := fix_of(cause):
-        yield f"      Fix: {sentence(fix)}"
+        yield f"Fix: {sentence(fix)}"
     elif cause.origin == "perpetual":
-        yield f"      No policy knows this cause. Fix: send what {store} stored" + (
-            "." if show_values else "; --show-values prints it."
-        )
+        hint = "" if show_values else "; --show-values prints it"
+        if is_secret:
+            hint = "; it is secret, and `pulumi stack export --show-secrets` prints it"
+        yield f"No policy knows this cause. Fix: send what {store_of(explanation)} stored{hint}."
+
+
+def _roots_line(explanation: Explanation) -> Iterator[str]:
+    if explanation.roots:
+        yield from (f"  {line}" for line in wrapped("It follows:", map(title_of, explanation.roots)))
 
 
 def _noise(explanation: Explanation) -> str:
@@ -168,7 +198,7 @@ def _noise(explanation: Explanation) -> str:
     return f"{harmless} forgiven by {explanation.new.provider_version}: {examples}"
 
 
-def _rollback_text(rollback: Rollback) -> str:
+def rollback_text(rollback: Rollback) -> str:
     verdict = paint(f"moves back to an older revision, from {rollback.running} to {rollback.planned}", "red")
     return (
         f"{paint(title(rollback.service), 'bold')}{at_source(rollback.service)}: {verdict}\n"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ...compare.difference import lined_up, pairs
+from ...compare.difference import Difference, lined_up, pairs
 from ...compare.inputs import TASK_INPUTS
 from ...ecs.shapes import NETWORK_MODES, shape_at
 from ...ecs.task_fields import UNITS
@@ -36,6 +36,7 @@ class _View:
         self._above_counted = {address[:length] for address in self._counted for length in range(len(address))}
         self._harmless_orders = {each.address for each in explanation.forgiven if each.reordered}
         self._show_values = show_values
+        self._secrets = explanation.secrets
 
     def lines(
         self, label: str, old: Any, new: Any, address: NamedAddress, depth: int, mark: str = " "
@@ -70,7 +71,8 @@ class _View:
             yield _line(mark, depth, closing)
 
     def _scalar(self, value: Any, address: NamedAddress) -> str:
-        if self._show_values or not isinstance(value, str) or _is_number_or_word(value, address):
+        is_secret = Difference(address, None, None).input in self._secrets
+        if not is_secret and (self._show_values or not isinstance(value, str) or _is_number_or_word(value, address)):
             return printable(json.dumps(value, ensure_ascii=False), 2000)
         is_name = len(address) > 1 and address[-1] == "name" and isinstance(address[-2], Named)
         return f'"{printable_name(value)}"' if is_name else '"..."'

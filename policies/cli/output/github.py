@@ -4,16 +4,17 @@ Users' text stands only within a command, where the runner cannot take it for an
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ...live.failures import PULUMI
 from ...model import Resource, printable
 from ...readers.files import STDIN
 from ...runner.result import MAX_LISTED, sentence
-from ..reports import NAME_LIMIT, CheckReport, ExplainReport, Located, Report, by_result, error_text
+from ..reports import NAME_LIMIT, CheckReport, ExplainReport, Located, Report, WhyReport, by_result, error_text
+from . import explain_text, why_text
 from .check_text import closing_lines, finding_body, not_checked, stale_line
-from .explain_text import blocks
 from .terminal import title, without_colour
 
 _COMMANDS = {"mandatory": "error", "advisory": "warning", "remediate": "notice"}
@@ -42,13 +43,21 @@ def check_lines(report: CheckReport) -> Iterator[str]:
 
 
 def explain_lines(report: ExplainReport) -> Iterator[str]:
+    return _block_lines(explain_text.blocks(report), "ecs-diff-guard explain", report)
+
+
+def why_lines(report: WhyReport) -> Iterator[str]:
+    return _block_lines(why_text.blocks(report), "ecs-diff-guard why", report)
+
+
+def _block_lines(blocks: Iterable[explain_text.Block], heading: str, report: Report) -> Iterator[str]:
     annotations = list(_error_annotations(report))
     plain: list[str] = []
-    for block in blocks(report):
+    for block in blocks:
         if block.level:
             location = source_location(block.resource) if block.resource else None
             message = without_colour("\n".join(block.lines))
-            annotations.append(_Annotation(block.level, message, "ecs-diff-guard explain", location))
+            annotations.append(_Annotation(block.level, message, heading, location))
         elif not block.resource:
             plain += block.lines
     yield from _most_important_first(annotations)
@@ -72,8 +81,10 @@ def _check_annotations(report: CheckReport) -> Iterator[_Annotation]:
 
 def _error_annotations(report: Report) -> Iterator[_Annotation]:
     for error in report.errors:
-        location = None if error.file == STDIN else Location(from_repository(error.file))
-        yield _Annotation("error", error_text(error), "unusable file", location)
+        location = None if error.file in (STDIN, PULUMI) else Location(from_repository(error.file))
+        yield _Annotation(
+            "error", error_text(error), "unusable file" if error.file != PULUMI else "Pulumi failed", location
+        )
 
 
 def _finding_annotations(findings: list[Located]) -> Iterator[_Annotation]:

@@ -5,18 +5,32 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
-from ...explain.explanation import Cause, Explanation
+from ...explain.explanation import Basis, Cause, Explanation, Quirk
 from ...model import NamedAddress, Resource
 from ...model.addresses import container_and_path
 from ...runner.baseline import Stale
 from ...runner.exemptions import Exemption
-from ..reports import CheckReport, ExplainReport, Located, Report, error_text
+from ..reports import CheckReport, ExplainReport, Located, Report, WhyReport, error_text
 from .causes import fix_of, old_and_new
 
 _MAX_REASON = 2048  # as in Pulumi Cloud. Every finding that it exempts repeats it
 
 
 def check_lines(report: CheckReport) -> list[str]:
+    return [dumps(_checked(report))]
+
+
+def explain_lines(report: ExplainReport) -> list[str]:
+    return [dumps(_explained(report))]
+
+
+def why_lines(report: WhyReport) -> list[str]:
+    checked = _checked(report.checked)
+    fields = _explained(report) | {name: checked[name] for name in ("findings", "exempted")}
+    return [dumps(fields | {"previews": report.previews, "notes": report.notes})]
+
+
+def _checked(report: CheckReport) -> dict[str, Any]:
     tasks = [
         {
             "resource": each.task.urn,
@@ -30,12 +44,10 @@ def check_lines(report: CheckReport) -> list[str]:
     ]
     findings, exempted = ([_finding(located) for located in each] for each in (report.findings, report.exempted))
     stale = [_stale(each) for each in report.stale]
-    return [
-        dumps({"findings": findings, "exempted": exempted, "stale": stale, "resources": tasks, **_problems(report)})
-    ]
+    return {"findings": findings, "exempted": exempted, "stale": stale, "resources": tasks, **_problems(report)}
 
 
-def explain_lines(report: ExplainReport) -> list[str]:
+def _explained(report: ExplainReport) -> dict[str, Any]:
     resources = [_explanation(explanation, report.show_values) for explanation in report.explanations]
     related = [_explanation(explanation, report.show_values) for explanation in report.related]
     rollbacks = [
@@ -48,7 +60,7 @@ def explain_lines(report: ExplainReport) -> list[str]:
         }
         for rollback in report.rollbacks
     ]
-    return [dumps({"resources": resources, "related": related, "rollbacks": rollbacks, **_problems(report)})]
+    return {"resources": resources, "related": related, "rollbacks": rollbacks, **_problems(report)}
 
 
 def dumps(value: Any) -> str:
@@ -104,15 +116,18 @@ def _explanation(explanation: Explanation, show_values: bool) -> dict[str, Any]:
         "operation": explanation.operation,
         "checked": not explanation.not_checked,
         "reason": explanation.not_checked,
-        "differences": [_cause(cause, show_values) for cause in explanation.causes],
+        "differences": [_cause(cause, explanation, show_values) for cause in explanation.causes],
         "pending": _pending(explanation.pending),
+        "follows": list(explanation.roots),
         "forgiven": len(explanation.forgiven),
         "notes": explanation.notes,
     }
 
 
-def _cause(cause: Cause, show_values: bool) -> dict[str, Any]:
+def _cause(cause: Cause, explanation: Explanation, show_values: bool) -> dict[str, Any]:
     container, path = container_and_path(cause.difference.address)
+    if cause.basis is Basis.NEW or cause.quirk is Quirk.RESOURCE_NAME:
+        path = ""  # the whole resource
     fields = {
         "container": container,
         "path": path,
@@ -122,4 +137,4 @@ def _cause(cause: Cause, show_values: bool) -> dict[str, Any]:
         "fix": fix_of(cause),
         "exempted": _exemption(cause.exemption) if cause.exemption else None,
     }
-    return fields | old_and_new(cause.difference) if show_values else fields
+    return fields | old_and_new(cause.difference, explanation.secrets) if show_values else fields

@@ -2,21 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, groupby
 
 from ...model.text import counted
-from ...runner.result import MAX_LISTED, sentence
-from ..reports import CheckReport, ExplainReport, Located, Report, by_result, error_text
-from .check_text import (
-    closing_lines,
-    exempted_line,
-    finding_body,
-    not_checked,
-    place_text,
-    placeholder_lines,
-    stale_line,
-)
-from .explain_text import blocks
+from ...runner.result import sentence
+from ..reports import CheckReport, ExplainReport, Report, WhyReport, error_text
+from . import explain_text, why_text
+from .check_text import Entry, closing_lines, entries, exempted_line, not_checked, placeholder_lines, stale_line
 from .summary import policy_rows
 from .terminal import without_colour
 
@@ -34,7 +26,7 @@ def check_lines(report: CheckReport) -> Iterator[str]:
     gaps = [f"{place}: {sentence(reason)}" for place, reason in not_checked(report)]
     # What blocks comes first, so that it is not what the limit cuts off.
     ordered = sorted(report.findings, key=lambda located: located.level != "mandatory")
-    groups = by_result(ordered)
+    groups = (list(group) for _, group in groupby(entries(ordered), key=lambda each: id(each.findings[0].result)))
     rest = [
         *_section("Placeholders", placeholder_lines(report)),
         *_section("Stale exemptions", map(stale_line, report.stale)),
@@ -44,16 +36,26 @@ def check_lines(report: CheckReport) -> Iterator[str]:
 
 
 def explain_lines(report: ExplainReport) -> Iterator[str]:
-    ordered = sorted(blocks(report), key=lambda block: (bool(block.resource), block.level != "error"))
-    parts = (_code(block.lines) if block.resource or block.level else "\n".join(block.lines) for block in ordered)
-    return _within_limit(chain(["## ecs-diff-guard explain"], _errors(report), parts))
+    ordered = sorted(explain_text.blocks(report), key=lambda block: (bool(block.resource), block.level != "error"))
+    return _within_limit(chain(["## ecs-diff-guard explain"], _errors(report), map(_block, ordered)))
 
 
-def _findings(findings: list[Located]) -> str:
-    listed = [f"{place_text(located)}\n{finding_body(located)}" for located in findings[:MAX_LISTED]]
-    if len(findings) > MAX_LISTED:
-        listed.append(f"... and {len(findings) - MAX_LISTED} more.")
-    return f"**{findings[0].level}** `{findings[0].result.rule.name}`\n\n{_code(listed)}"
+def why_lines(report: WhyReport) -> Iterator[str]:
+    """The answer and what was checked come first, so that they are not what the limit cuts off."""
+    answer, *rest = why_text.blocks(report)
+    ordered = [answer, *rest[-1:], *rest[:-1]]
+    return _within_limit(chain(["## ecs-diff-guard why"], _errors(report), map(_block, ordered)))
+
+
+def _block(block: explain_text.Block) -> str:
+    return _code(block.lines) if block.resource or block.level else "\n".join(block.lines)
+
+
+def _findings(group: list[Entry]) -> str:
+    first, listed = group[0].findings[0], [f"{entry.place}\n{entry.body}" for entry in group]
+    if left_out := sum(entry.left_out for entry in group):
+        listed.append(f"... and {left_out} more.")
+    return f"**{first.level}** `{first.result.rule.name}`\n\n{_code(listed)}"
 
 
 def _errors(report: Report) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections.abc import Iterable
 
 from ...jsontext.placeholders import PLACEHOLDER
 from ...model import Resource, printable
@@ -10,6 +11,7 @@ from ...model.resource import name_in, stack_in, types_in
 from ...runner.result import sentence
 from ..reports import NAME_LIMIT, Gap, TextReport
 
+_WIDTH = 110
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
 
 
@@ -56,6 +58,20 @@ def title(resource: Resource) -> str:
     if not resource.urn.startswith("urn:"):
         return printable(resource.urn, NAME_LIMIT)
     return f"{printable(resource.name)} ({printable(resource.type)})"
+
+
+def title_of(urn: str) -> str:
+    return f"{printable(name_in(urn))} ({printable(types_in(urn)[-1])})"
+
+
+def wrapped(label: str, names: Iterable[str]) -> list[str]:
+    """A list that may be long. No name is broken."""
+    lines = [label]
+    for name in names:
+        if len(lines[-1]) + len(name) > _WIDTH:
+            lines.append(" ")
+        lines[-1] += f" {name},"
+    return [*lines[:-1], lines[-1].removesuffix(",")]
 
 
 def document_lines(report: TextReport) -> list[str]:

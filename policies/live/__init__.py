@@ -1,0 +1,1 @@
+"""Runs Pulumi, and gives back what the readers give. Nothing else in the product starts a process."""
