@@ -11,7 +11,7 @@ demo: setup
 	@$(DEV) -m scripts.demo
 
 test: setup
-	$(DEV) -m pytest --numprocesses=auto --maxprocesses=4 -q
+	$(DEV) -m pytest --numprocesses=auto --maxprocesses=4 -q -m "not nodejs"
 
 lint: setup
 	$(DEV) -m ruff check .
@@ -20,14 +20,16 @@ lint: setup
 
 generate: setup
 	$(DEV) -m scripts.generate_schema
-	$(DEV) -m scripts.generate_free_text
+	$(DEV) -m scripts.generate_shapes
 	$(DEV) -m scripts.generate_docs
+	$(DEV) -m scripts.check_typescript generate
 
 snapshots: setup
 	$(DEV) -m pytest -q --snapshot-update tests/test_snapshots.py
 
 typescript: setup
 	$(DEV) -m scripts.check_typescript
+	$(DEV) -m pytest --numprocesses=auto --maxprocesses=4 -q -m nodejs
 
 bench: setup
 	$(DEV) -m scripts.bench

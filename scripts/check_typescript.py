@@ -15,6 +15,8 @@ from .bootstrap import ensure
 
 PACKAGE = ROOT / "typescript"
 BUILD = PACKAGE / "build"
+HOOK = ROOT / "policies" / "live" / "hook" / "node"
+_GENERATED = "// Generated from typescript/src by `make generate`. Do not edit.\n"
 PAGES = ("recipes.md", "unknown-values.md")
 # What the snippets leave out. Each goes in a block of its own, where it may declare these names again.
 PREAMBLE = """\
@@ -46,11 +48,34 @@ def check_snippets() -> None:
     print(f"{len(snippets)} snippets of the docs type-check.", flush=True)
 
 
-def main() -> None:
+def compiled_hook() -> dict[Path, str]:
+    """The hook is committed as JavaScript, so that installing the wheel from a git URL needs no Node.js."""
+    run("npx", "tsc", "--project", "src/hook")
+    files = {HOOK / "package.json": '{"type": "commonjs"}\n'}  # whatever a folder above the wheel says
+    for file in (BUILD / "hook").rglob("*.js"):
+        files[HOOK / file.relative_to(BUILD / "hook")] = _GENERATED + file.read_text(encoding="utf-8")
+    return files
+
+
+def install_tools() -> None:
     install = ["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--cache", str(TOOLS / "npm-cache")]
     lock = ["typescript/package-lock.json"]
     ensure("the TypeScript tools", PACKAGE / "node_modules", lock, lambda: run("npm", *install))
     shutil.rmtree(BUILD, ignore_errors=True)
+
+
+def generate() -> None:
+    install_tools()
+    shutil.rmtree(HOOK, ignore_errors=True)
+    for file, text in compiled_hook().items():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, encoding="utf-8", newline="\n")
+
+
+def main() -> None:
+    install_tools()
+    if compiled_hook() != {file: file.read_text(encoding="utf-8") for file in HOOK.rglob("*") if file.is_file()}:
+        sys.exit("policies/live/hook/node is out of date. Run `make generate`.")
     run("npm", "run", "--silent", "lint")
     run("npm", "run", "--silent", "build")
     check_snippets()
@@ -62,4 +87,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    generate() if sys.argv[1:] == ["generate"] else main()

@@ -49,10 +49,8 @@ FLAGS = {
     "policy": "NAME",
 }
 FLAGS |= {command: f"{FLAGS[command]} --no-placeholders" for command in ("check", "explain", "diff", "baseline")}
-FLAGS[
-    "why"
-] = """--cwd --stack --refresh --config --format --show-values --full --fail-on --allow-empty --provider-version
-text json github markdown perpetual edit drift rollback unchecked mandatory advisory"""
+FLAGS["why"] = """--cwd --stack --refresh --config --replay --format --show-values --full --fail-on --allow-empty
+--provider-version text json github markdown perpetual edit drift rollback unchecked mandatory advisory"""
 FINDING_FIELDS = "policy level resource container path message fix"
 EXPLAINED = {
     "resources": "resource checked reason forgiven notes differences pending file source operation",

@@ -10,7 +10,7 @@ from policies import __version__
 from policies.ecs.shapes import SCHEMA
 from policies.model.resource_types import TYPES
 from policies.rules import RULES
-from scripts import generate_docs, generate_free_text, generate_schema
+from scripts import generate_docs, generate_schema, generate_shapes
 
 from .helpers import ROOT, web
 
@@ -25,6 +25,7 @@ BELOW = [
     "rulekit",
     "compare",
     "model",
+    "filling",
     "provider",
     "ecs",
     "jsontext",
@@ -51,7 +52,7 @@ def imports(path):
                 yield ".".join(filter(None, [*base, node.module, alias.name])), bool(node.level)
 
 
-@pytest.mark.parametrize("script", [generate_schema, generate_free_text, generate_docs])
+@pytest.mark.parametrize("script", [generate_schema, generate_shapes, generate_docs])
 def test_generated_file_is_current(script):
     assert script.TARGET.read_text(encoding="utf-8") == script.render(), "run `make generate`"
 
@@ -77,7 +78,9 @@ def test_imports_run_one_way():
                 assert relative, f"{path} must import {name} relatively"
                 assert rest.partition(".")[0] in [*may_import(layer), "__version__"], f"{path} imports {name}"
             if top.startswith("pulumi"):
-                assert layer in ("pack", "program", "testing"), f"{path} imports {name}"
+                assert layer in ("pack", "program", "testing", "filling") or "hook" in path.parts, (
+                    f"{path} imports {name}"
+                )
 
 
 def test_every_file_in_the_catalogues_folder_is_a_rule_of_the_catalogue():

@@ -105,6 +105,11 @@ def _add_why(why: ArgumentParser) -> None:
     why.add_argument("--cwd", "-C", default=".", metavar="DIR", help="the folder of the Pulumi project")
     why.add_argument("--stack", "-s", metavar="NAME", help="the stack (default: the one that is selected)")
     why.add_argument("--refresh", action="store_true", help="also find what was changed outside Pulumi")
+    why.add_argument(
+        "--replay",
+        action="store_true",
+        help="also run the program's own callbacks on placeholders, to see more; their side effects will happen",
+    )
     why.add_argument("--allow-empty", action="store_true", help="exit 0 if the stack has no ECS in it")
     why.add_argument("--full", action="store_true", help="print the whole definition, with differences marked")
     _add_options(why, list(FORMATS["why"]), for_files=False)

@@ -24,6 +24,7 @@ class Gap:
     reason: str
     failed: bool = False  # a preview that failed
     resource: str | None = None  # its URN
+    next_step: str | None = None
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,10 @@ class Shape:
     def of_fields(fields: Mapping[str, Shape]) -> Shape:
         return Shape("object", fields, {name.lower(): name for name in fields})
 
+    @property
+    def takes_text(self) -> bool:
+        return self.kind == "string" and not self.words
+
     def child(self, step: str | int) -> Shape:
         return self.item or self.fields[str(step)]
 

@@ -5,8 +5,10 @@ from dataclasses import replace
 from ..compare.inputs import TASK_INPUTS
 from ..compare.resources import has_only_placeholders, why_unreadable
 from ..jsontext.placeholders import Pending
-from ..model import NamedAddress, Opaque, Resource, listed
+from ..model import SERVICE, TASK_DEFINITION, NamedAddress, Opaque, Resource, listed
 from ..model.opaque import is_hidden, leaves
+from ..readers import Document
+from .flow import Flow
 
 
 def why_not_checked(command: str, *sides: Resource) -> str | None:
@@ -24,7 +26,7 @@ def why_text_not_checked(task: Resource, command: str) -> str | None:
     if text.value is Opaque.HIDDEN:
         reason += f". {_show_secrets(command)}"
     elif text.unknown and task.urn.startswith("urn:"):
-        reason += ". To see inside it, use `previewable` or `orPlaceholder` in the program"
+        reason += ". To see inside it, run `ecs-diff-guard why`"
     elif task.inputs.get("containerDefinitions") is Opaque.UNKNOWN:  # pasted from a preview
         reason += f". To explain what is deployed, run `pulumi preview --json | ecs-diff-guard {command} -`"
     elif text.unknown:
@@ -59,6 +61,22 @@ def placeholders_in(task: Resource) -> dict[NamedAddress, str]:
         if pending := next((leaf for leaf in leaves(value) if isinstance(leaf, Pending)), None):
             places[name,] = pending.form
     return places
+
+
+def services_without_a_task(document: Document) -> list[Resource]:
+    """Those that show a sign of a task definition that the preview cannot reach."""
+    services = [each for each in document.resources if each.type == SERVICE and each["taskDefinition"].unknown]
+    if not services or document.failed:
+        return []
+    flow, tasks = Flow(document), (each.urn for each in document.resources if each.type == TASK_DEFINITION)
+    givers = {giver for urn in tasks for giver in (urn, *flow.components_around(urn))}
+    return [
+        each
+        for each in services
+        if not each.sources("taskDefinition", TASK_DEFINITION)
+        and givers.isdisjoint(each.program.dependencies.get("taskDefinition", ()))
+        and "taskDefinition" in each.program.dependencies
+    ]
 
 
 def _show_secrets(command: str) -> str:

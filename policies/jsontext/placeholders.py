@@ -7,6 +7,7 @@ from typing import Any
 
 # What the helpers for programs put in place of an unknown string, in a preview only.
 PLACEHOLDER = "(known after up)"
+HOOKS_PLACEHOLDER = f"({PLACEHOLDER})"  # `why`'s hook must tell its own from the helpers'
 STAND_IN = "\ufffc"  # the one character of a string that stands where a placeholder had no quotes
 
 
@@ -27,7 +28,7 @@ _IN_BRACES = r"\$\{[^}]{0,500}\}|\{\{[^}]{0,500}\}\}"
 _IN_BRACKETS = r"<[A-Za-z_][\w .:/-]{0,80}>"  # CodePipeline's and the guides'
 _IN_CAPITALS = r"<[A-Z_][A-Z0-9_ .:/-]{0,80}>"
 _AS_IN_A_SHELL = r"\$[A-Z_][A-Z0-9_]+|\$\([\w.-]{1,80}\)"
-_KNOWN_AFTER_UP = re.escape(PLACEHOLDER)
+_KNOWN_AFTER_UP = f"{re.escape(HOOKS_PLACEHOLDER)}|{re.escape(PLACEHOLDER)}"
 _ALWAYS = (_IN_BRACES, _KNOWN_AFTER_UP, STAND_IN)
 
 IN_PREVIEWS = Placeholders(*[_any_of(_KNOWN_AFTER_UP)] * 3)

@@ -50,6 +50,15 @@ def project_file(folder: Path) -> Path | None:
     return next(filter(Path.is_file, files), None)
 
 
+def runtime_of(project: Path) -> str | None:
+    """No YAML parser is at hand, and none is needed: the name is the first such word after the key."""
+    text = re.sub(r"(?m)#.*|^description:.*", "", project.read_text(encoding="utf-8", errors="replace"))
+    found = re.search(
+        r"""(?ms)(?:^|")runtime"?\s*:(?:\s*|.*?name"?\s*:\s*)["']?(nodejs|python|bun|go|dotnet|java|yaml)\b""", text
+    )
+    return found[1] if found else None
+
+
 @contextmanager
 def stack_configs_kept(folder: Path) -> Iterator[None]:
     """Where a stack's config lacks the settings for secrets, even a preview writes them. Only that is undone."""

@@ -4,10 +4,11 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import quote
 
 from ..explain.flow import Flow
 from ..model import TASK_DEFINITION, Resource
@@ -17,11 +18,13 @@ from ..readers import Assumptions, Document, InputError, Step, export, preview
 from ..readers.states import well_formed
 from . import failures, process
 from .failures import PULUMI
-from .project import project_file, stack_configs_kept
+from .hook.loading import Notes, hook_variables
+from .project import project_file, runtime_of, stack_configs_kept
 from .secrets import Json, secret_inputs, unmasked
 
 # Why a secret stayed hidden.
 Hindrance = Literal["no pipe", "no plan", "no export", "no passphrase"]
+HookState = Literal["on", "off", "stood back", "failed"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,9 @@ class Observation:
     document: Document | None
     failure: InputError | None = None
     hindrance: Hindrance | None = None
+    hook: HookState = "off"
+    hook_failure: InputError | None = None
+    hook_events: Mapping[str, set[str]] = field(default_factory=dict)  # by a task definition's URN
 
 
 class LiveStack:
@@ -39,6 +45,8 @@ class LiveStack:
         arguments: Sequence[str],
         assumptions: Assumptions,
         progress: Callable[[str], None],
+        *,
+        replay: bool,
     ) -> None:
         """`arguments` go to each preview. Raises `InputError` if there is no `pulumi`, or no project."""
         pulumi, file = shutil.which("pulumi"), project_file(folder.resolve()) if folder.is_dir() else None
@@ -51,9 +59,22 @@ class LiveStack:
         self._arguments, self._assumptions, self._progress = arguments, assumptions, progress
         # A Python program would leave __pycache__ in the project.
         self._environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
+        self._hook = hook_variables(runtime_of(file), os.environ, replay=replay)
         self._exported: dict[str, Json] | None = None
 
     def observe(self) -> Observation:
+        """The hook never makes a preview fail that passes without it."""
+        hooked = self._observe()
+        if not (self._hook and hooked.failure and hooked.document and hooked.document.kind == "preview"):
+            return hooked
+        self._progress("The preview failed. Trying it without the hook")
+        self._hook = {}
+        plain = self._observe()
+        if plain.failure:  # so that is the program's own, and the hook still saw more
+            return replace(hooked, failure=plain.failure)
+        return replace(plain, hook="failed", hook_failure=hooked.failure)
+
+    def _observe(self) -> Observation:
         started = time.time()
         finished, digest = self._preview()
         if digest is None:
@@ -63,8 +84,10 @@ class LiveStack:
             return Observation(None, error)
         failure = failures.during_the_preview(finished, digest) if finished.exit_code else None
         with well_formed(PULUMI, "pulumi preview --json"):
+            notes = Notes(digest.get("diagnostics") or ())
             if failure:
                 digest["diagnostics"] = [{"severity": "error"}]  # a blocked preview need not hold one
+            self._add_places(digest, notes)
             plans = _parsed(finished.plan).get("resourcePlans") or {}
             document = self._read(digest, plans, started)
             hindrance: Hindrance | None = None if plans else "no plan" if process.HAS_PIPES else "no pipe"
@@ -73,12 +96,26 @@ class LiveStack:
                     state["urn"]: state for state in self._export("--show-secrets") if not state.get("delete")
                 }
                 document = self._read(digest, plans, started)
-        return Observation(document, failure, "no export" if self._exported == {} else hindrance)
+        flow, tasks = Flow(document), (each.urn for each in document.resources if each.type == TASK_DEFINITION)
+        events = {urn: notes.events(urn, *flow.components_around(urn)) for urn in tasks}
+        return Observation(
+            replace(document, replayed=frozenset(urn for urn in events if "replayed" in events[urn])),
+            failure,
+            "no export" if self._exported == {} else hindrance,
+            hook="on" if notes.hook_ran else "stood back" if self._hook and not failure else "off",
+            hook_events=events,
+        )
+
+    def _add_places(self, digest: Json, notes: Notes) -> None:
+        for entry in digest.get("steps") or ():
+            if "newState" in entry and (place := notes.place(entry["urn"])):
+                file = _relative(Path(place[0]), self._project.parent)
+                entry["newState"]["sourcePosition"] = f"project:///{quote(file)}#{place[1]}"
 
     def _preview(self) -> tuple[process.Finished, Json | None]:
         command = [self._pulumi, "preview", "--json", "--show-sames", *self._options, *self._arguments]
         with stack_configs_kept(self._project.parent):
-            finished = process.run(command, self._folder, self._environment, with_plan=process.HAS_PIPES)
+            finished = process.run(command, self._folder, self._environment | self._hook, with_plan=process.HAS_PIPES)
         digest = _parsed(finished.output)
         return finished, digest if {"steps", "diagnostics", "changeSummary"} & digest.keys() else None
 
@@ -117,11 +154,13 @@ class LiveStack:
         """With its line as a path from the working folder, which need not be the project's."""
         if not (source := resource.program.source):
             return resource
-        return resource.with_program(source=SourceLine(_from_here(self._project.parent / source.file), source.line))
+        return resource.with_program(
+            source=SourceLine(_relative(self._project.parent / source.file, Path.cwd()), source.line)
+        )
 
 
-def _from_here(path: Path) -> str:
-    return Path(os.path.relpath(path) if path.drive == Path.cwd().drive else path).as_posix()
+def _relative(path: Path, folder: Path) -> str:
+    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
 
 
 def _needs_export(document: Document) -> bool:

@@ -1,6 +1,5 @@
 """Encodes container definitions so that ECS stores them as they were sent."""
 
-import copy
 import json
 from collections.abc import Mapping
 from inspect import isawaitable
@@ -9,6 +8,7 @@ from typing import Any
 import pulumi
 
 from ..ecs.shapes import CONTAINERS, Address, Shape
+from ..filling import field_name, fields_of, is_typed, with_fields
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import TASK_DEFINITION, Context, Edit, Finding, Resource, format_path
 from ..rules import (
@@ -23,7 +23,6 @@ from ..rules import (
 )
 from ..runner.result import describe_all
 from ..runner.run import apply_edits
-from .typed_arguments import field_name, fields_of, is_typed
 
 _MENDED = (
     env_value_missing,
@@ -80,9 +79,7 @@ async def _as_far_as_known(value: Any) -> Any:
     if isinstance(value, pulumi.Output):
         return await _as_far_as_known(await value.future()) if await value.is_known() else value
     if is_typed(value):
-        typed = copy.copy(value)
-        vars(typed).update(await _as_far_as_known(vars(value)))
-        return typed
+        return with_fields(value, await _as_far_as_known(vars(value)))
     if isinstance(value, dict):
         return {key: await _as_far_as_known(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):

@@ -13,6 +13,7 @@ from ..model.resource_types import PACKAGED_AWSX
 from ..rulekit.advice import component_of
 from ..rulekit.samples import example, sample, sample_task
 
+_FIRST = "run `ecs-diff-guard why`, which needs no edit to the program. For the pack to see inside too: "
 _CURE = (
     "with the package ecs-diff-guard, wrap the containers in `previewable(...)` before you encode them, "
     "or each string that goes into an `apply` in `orPlaceholder(...)` (Python: `or_placeholder`)"
@@ -29,13 +30,13 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
         yield text.finding(
             f"{text} is not known yet: it holds a value that only `pulumi up` gives, such as an ARN or a built image",
             "Nothing in it is checked until `pulumi up`, where a mandatory finding stops the update halfway",
-            _CURE_FOR_AWSX if component_of(task) in PACKAGED_AWSX else _CURE,
+            _FIRST + (_CURE_FOR_AWSX if component_of(task) in PACKAGED_AWSX else _CURE),
         )
     elif text.value is Opaque.HIDDEN:
         yield text.finding(
             f"{text} holds a secret, and is hidden here",
             "It is checked when Pulumi runs the pack with the real value, and may block then",
-            "to check it now, run `pulumi stack export --show-secrets | ecs-diff-guard check -`",
+            "to check it now, run `ecs-diff-guard why`",
         )
 
 
@@ -50,7 +51,8 @@ RULE = Rule(
     why=__doc__,
     check=check,
     silent_when_ignored=False,
-    fix="""Use the helpers of the package `ecs-diff-guard`, for Python or TypeScript: `previewable` on the containers,
+    fix="""Run `ecs-diff-guard why`, which needs no edit to the program. For the pack to see inside too, use the
+    helpers for TypeScript or Python: `previewable` on the containers,
     `orPlaceholder` on each string that goes into an `apply`, or `previewAwsxContainers` once for awsx.""",
     evidence=("https://github.com/pulumi/pulumi-policy/blob/master/sdk/python/lib/pulumi_policy/proxy.py",),
     example=example(

@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
+from ...explain.coverage import services_without_a_task
 from ...jsontext.syntax import UnreadableError, parse_json
 from ...model import printable
 from ...readers import Assumptions, Document, InputError, NoEcsError, OtherFormatError, read
@@ -16,6 +17,12 @@ from ..reports import NAME_LIMIT, FileRead, Gap, Report
 
 _FAILED = "the preview failed, so it may not have reached every resource. Mend its error, and preview again"
 _UNREAD = "no policy reads this type of ECS resource"
+_BY_HAND = "For a type that is not read, see `pulumi preview --diff`"
+_IN_AN_APPLY = (
+    "its task definition is not known yet, and comes from none in this preview. "
+    "One that is made inside an `apply` does not exist until that can run"
+)
+_OUT_OF_THE_APPLY = "Make each task definition outside any `apply`, and pass it the Outputs"
 
 
 def assumptions_of(args: Namespace) -> Assumptions:
@@ -42,7 +49,9 @@ def documents(args: Namespace, report: Report) -> Iterator[Document]:
 def note_read(document: Document, report: Report) -> None:
     if document.failed:
         report.gaps.append(Gap(document.name, _FAILED, failed=True))
-    report.gaps += (Gap(document.name, _UNREAD, resource=urn) for urn in document.unread)
+    report.gaps += (Gap(document.name, _UNREAD, resource=urn, next_step=_BY_HAND) for urn in document.unread)
+    for service in services_without_a_task(document):
+        report.gaps.append(Gap(document.name, _IN_AN_APPLY, resource=service.urn, next_step=_OUT_OF_THE_APPLY))
     report.read.append(FileRead(document.name, document.kind, document.stack))
 
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...explain.stacks import explain_stack
-from ...live.stack import Hindrance, LiveStack, Observation
-from ...model import Opaque, Resource
+from ...live.stack import LiveStack
+from ...model import TASK_DEFINITION
 from ...readers import Assumptions, Document, InputError
-from ...rules import changing_values, read_back
+from ...rules import changing_values, read_back, service_errors
 from ...runner.baseline import ExemptionUse
 from ...runner.config import Setting
 from ...runner.isolation import Warn
@@ -19,23 +19,18 @@ from ...runner.run import run_rules
 from ..reports import WhyReport
 from .check import add_document
 from .inputs import note_read, read_config
+from .why_gaps import word_the_gaps
 
-_HINDRANCES: dict[Hindrance | None, str] = {
-    "no pipe": (
-        "This system has no pipe for Pulumi's plan. Run `pulumi stack export --show-secrets | ecs-diff-guard explain -`"
-    ),
-    "no plan": "A preview that fails gives no plan to read it from. Mend the failure first",
-    "no export": "`pulumi stack export --show-secrets` failed. Run it to see why",
-    "no passphrase": "Set the stack's passphrase",
-    None: "Pulumi's plan and export do not hold it",
-}
+_REPLAYED = ". This was seen in a replay, where a placeholder can look like a fault, so it is only advisory"
 
 
 def run(args: Namespace, warn: Warn) -> WhyReport:
     report, (_, settings) = WhyReport(show_values=args.show_values, full=args.full), read_config(args.config, warn)
     arguments = [*(["--refresh"] if args.refresh else []), *args.pulumi_arguments]
     try:
-        stack = LiveStack(Path(args.cwd), args.stack, arguments, Assumptions(args.provider_version), _progress)
+        stack = LiveStack(
+            Path(args.cwd), args.stack, arguments, Assumptions(args.provider_version), _progress, replay=args.replay
+        )
         found = _diagnose(stack, settings, report, warn)
     except InputError as error:
         report.errors.append(error)
@@ -78,7 +73,7 @@ def _diagnose(stack: LiveStack, settings: Sequence[Setting], report: WhyReport, 
     note_read(replace(document, failed=False), report)  # a failure is among the errors
     results = _results(document, settings, warn)
     found = add_document(report.checked, document, results, ExemptionUse(()), show_values=report.show_values)
-    _word_the_gaps(report, first)
+    word_the_gaps(report, first)
     ecs_steps = [step for step in document.steps if step.new.is_ecs]
     report.has_ecs = bool(ecs_steps or document.unread or any(resource.is_ecs for resource in document.resources))
     report.is_unchanged = all(step.operation == "same" for step in ecs_steps) and not (
@@ -93,21 +88,15 @@ def _results(document: Document, settings: Sequence[Setting], warn: Warn) -> Ite
     unchanged = {step.new.urn for step in document.steps if step.operation == "same"}
     for result in run_rules(document.resources, settings, warn):
         if not (result.rule in (read_back.RULE, changing_values.RULE) and result.resource.urn in unchanged):
-            yield result
+            yield _as_advisory(result) if _rests_on_a_replay(result, document) else result
 
 
-def _word_the_gaps(report: WhyReport, observation: Observation) -> None:
-    """The other commands advise running this one, or an export. Here the next step is another."""
-    reasons = {}
-    for index, status in enumerate(report.checked.tasks):
-        if status.not_checked:
-            reasons[status.task.urn] = reason = _reason(status.task, observation)
-            report.checked.tasks[index] = replace(status, not_checked=reason)
-    for explanation in report.explanations:
-        explanation.not_checked = reasons.get(explanation.new.urn, explanation.not_checked)
+def _rests_on_a_replay(result: Result, document: Document) -> bool:
+    if result.rule is service_errors.RULE:
+        return not document.replayed.isdisjoint(result.resource.sources("taskDefinition", TASK_DEFINITION))
+    return result.resource.urn in document.replayed
 
 
-def _reason(task: Resource, observation: Observation) -> str:
-    if task["containerDefinitions"].value is Opaque.UNKNOWN:
-        return "containerDefinitions is not known until `pulumi up`"
-    return f"a secret in it stayed hidden. {_HINDRANCES[observation.hindrance]}"
+def _as_advisory(result: Result) -> Result:
+    findings = [replace(each, inferred=True, consequence=each.consequence + _REPLAYED) for each in result.findings]
+    return replace(result, findings=findings)

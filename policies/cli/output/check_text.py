@@ -9,6 +9,7 @@ from textwrap import indent
 from typing import NamedTuple
 
 from ...jsontext.placeholders import PLACEHOLDER
+from ...live.failures import PULUMI
 from ...model import NamedAddress, printable
 from ...model.addresses import container_and_path
 from ...model.text import counted
@@ -34,7 +35,7 @@ class Entry(NamedTuple):
         if len(self.findings) == 1:
             return place_text(first)
         resources = f"{len(self.findings)} resources ({printable(first.result.resource.type)})"
-        return f"{printable(first.file, NAME_LIMIT)}: {resources}{at_source(first.result.resource)}"
+        return f"{_in_file(first)}{resources}{at_source(first.result.resource)}"
 
     @property
     def body(self) -> str:
@@ -130,10 +131,13 @@ def finding_body(located: Located) -> str:
 
 
 def place_text(located: Located) -> str:
-    file, resource = printable(located.file, NAME_LIMIT), located.result.resource
     if located.position:
-        return "{}:{}:{}".format(file, *located.position)
-    return f"{file}: {title(resource)}{at_source(resource)}"
+        return "{}:{}:{}".format(printable(located.file, NAME_LIMIT), *located.position)
+    return f"{_in_file(located)}{title(located.result.resource)}{at_source(located.result.resource)}"
+
+
+def _in_file(located: Located) -> str:
+    return "" if located.file == PULUMI else f"{printable(located.file, NAME_LIMIT)}: "
 
 
 def exempted_line(located: Located) -> str:

@@ -1,0 +1,170 @@
+"""The hook in a Python program. It fills a task definition's text and awsx's containers, on their way to the engine."""
+
+import functools
+import inspect
+import json
+import sysconfig
+import traceback
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import pulumi
+
+from ...ecs.shapes import CONTAINERS, Shape
+from ...filling import CONTAINER, Filling, awsx_arguments, fields_of, member_of, with_fields
+from ...jsontext.placeholders import HOOKS_PLACEHOLDER
+from . import NOTE
+from .recipes import BUILDERS, Evaluation, is_replaying, record
+
+_TASK_DEFINITION = "aws:ecs/taskDefinition:TaskDefinition"  # importing `model` would slow the program down
+_TEXT_INPUTS = {"containerDefinitions", "container_definitions"}
+# awsx passes a container's name on to the service, where no placeholder may go.
+_AWSX_CONTAINER = Shape.of_fields({name: shape for name, shape in CONTAINER.fields.items() if name != "name"})
+_AWSX = awsx_arguments(_AWSX_CONTAINER)
+_CALLS = ("invoke", "invoke_single", "invoke_async", "invoke_output", "invoke_output_single", "call", "call_single")
+_KINDS: dict[str, Any] = {"string": str, "integer": (int, float), "boolean": bool, "array": (list, tuple)}
+_STAND_INS = Filling(HOOKS_PLACEHOLDER)
+
+Note = Callable[..., None]
+
+
+class _UnfitError(Exception):
+    pass
+
+
+def install(settings: str) -> None:
+    """Changes nothing unless the SDK is as this expects it."""
+    resources: Any = import_module("pulumi.runtime.resource")
+    rpc: Any = import_module("pulumi.runtime.rpc")
+    expected = {
+        resources.prepare_resource: ["res", "ty", "custom", "remote", "props"],
+        rpc.transfer_properties: ["res"],
+        rpc.deserialize_property: ["value"],
+        pulumi.Output.apply: ["self", "func", "run_with_unknowns"],
+        **{getattr(pulumi.Output, name): [] for name in BUILDERS},
+    }
+    if any(list(inspect.signature(each).parameters)[: len(names)] != names for each, names in expected.items()):
+        return
+    record()
+    resources.prepare_resource = _filling(resources.prepare_resource, json.loads(settings)["replay"])
+    rpc.transfer_properties = _watching(rpc.transfer_properties)
+    rpc.deserialize_property = _veiling(rpc.deserialize_property, rpc.UNKNOWN)
+    pulumi.Resource.__new__ = _not_in_a_replay(lambda cls, *_, **__: object.__new__(cls))  # type: ignore[method-assign]
+    for name in filter(functools.partial(hasattr, pulumi.runtime), _CALLS):
+        setattr(pulumi.runtime, name, _not_in_a_replay(getattr(pulumi.runtime, name)))
+
+
+def _note(resource: Any, event: str, **more: object) -> None:
+    pulumi.log.info(NOTE + json.dumps({"event": event, "type": resource._type, "name": resource._name, **more}))
+
+
+def _filling(prepare: Any, replay: bool) -> Any:
+    """This comes after the program's own transformations, so none of them sees a placeholder."""
+
+    def fill(res: Any, ty: str, custom: bool, remote: bool, props: Any, *rest: Any, **more: Any) -> Any:
+        look_inside = functools.partial(_look_inside, replay, functools.partial(_note, res))
+        if ty == "pulumi:pulumi:Stack":
+            _note(res, "ready")
+        elif ty == _TASK_DEFINITION:
+            shape = Shape.of_fields({"containerDefinitions": CONTAINERS})
+            texts = {name: props[name] for name in _TEXT_INPUTS if isinstance(props.get(name), pulumi.Output)}
+            props = {**props, **Filling(HOOKS_PLACEHOLDER, look_inside).filled(texts, shape)}
+        elif remote and ty.startswith("awsx:ecs:"):
+            props = Filling(HOOKS_PLACEHOLDER, look_inside).filled(props, _AWSX)
+        return prepare(res, ty, custom, remote, props, *rest, **more)
+
+    return fill
+
+
+def _look_inside(replay: bool, note: Note, output: pulumi.Output[Any], shape: Shape) -> pulumi.Output[Any]:
+    async def best() -> Any:
+        found: tuple[Any, Evaluation, bool] | None = None
+        for is_replay in (False, True) if replay else (False,):
+            evaluation = Evaluation(replay=is_replay)
+            try:
+                value, is_whole = _usable(await evaluation.value(output), shape, strict=is_replay)
+            except (_UnfitError, ValueError, RecursionError):
+                is_whole = False
+            else:
+                found = value, evaluation, is_replay
+            if is_whole or not evaluation.met_users_code:
+                break
+        if evaluation.met_users_code and not (replay or is_whole):
+            note("callback")
+        elif not found:
+            note("unfit")
+        if not found:
+            return pulumi.UNKNOWN
+        value, evaluation, is_replay = found
+        if is_replay:
+            note("replayed")
+        return pulumi.Output.secret(value) if evaluation.is_secret else value
+
+    return pulumi.Output.from_input(best())
+
+
+def _usable(made: Any, shape: Shape, *, strict: bool) -> tuple[Any, bool]:
+    """The value, and whether no list of variables had to be stood in for. The whole of the containers is a text."""
+    if shape is not CONTAINERS:
+        return (fitted := _fitted(made, shape, strict)), fitted == made
+    containers = json.loads(made) if isinstance(made, str) else None
+    if not (containers and isinstance(containers, list) and all(isinstance(each, dict) for each in containers)):
+        raise _UnfitError
+    fitted = _fitted(containers, shape, strict)
+    return made if fitted == containers else json.dumps(fitted), fitted == containers
+
+
+def _fitted(value: Any, shape: Shape, strict: bool) -> Any:
+    """Raises unless the provider can read each placeholder. After a callback, any wrong type may be their doing."""
+    if isinstance(value, str) and HOOKS_PLACEHOLDER in value and not shape.takes_text:
+        if value != HOOKS_PLACEHOLDER or (stand_in := _STAND_INS.stand_in(shape)) is pulumi.UNKNOWN:
+            raise _UnfitError
+        return stand_in
+    if isinstance(value, (list, tuple)) and shape.kind == "array":
+        return [_fitted(entry, shape.child(0), strict) for entry in value]
+    if (fields := fields_of(value)) is not None and shape.kind in ("object", "map"):
+        members = {key: member for key in fields if (member := member_of(shape, key))}
+        if shape is _AWSX_CONTAINER and HOOKS_PLACEHOLDER in str(fields.get("name")):
+            raise _UnfitError
+        return with_fields(value, {key: _fitted(fields[key], member, strict) for key, member in members.items()})
+    if strict and value is not None and not isinstance(value, _KINDS.get(shape.kind, ())):
+        raise _UnfitError
+    return value
+
+
+def _watching(transfer: Any) -> Any:
+    """The SDK calls this while the program is still in the resource's constructor."""
+
+    def watch(res: Any, *rest: Any, **more: Any) -> Any:
+        if res._type.startswith("awsx:") and (frame := _users_frame()):
+            _note(res, "made", file=frame.filename, line=frame.lineno)  # the engine loses that
+        return transfer(res, *rest, **more)
+
+    return watch
+
+
+def _users_frame() -> traceback.FrameSummary | None:
+    others = (Path(__file__).parent, Path(pulumi.__file__).parents[1], Path(sysconfig.get_path("stdlib")))
+    frames = traceback.StackSummary.extract(traceback.walk_stack(None), lookup_lines=False)
+    return next((each for each in frames if not any(map(Path(each.filename).is_relative_to, others))), None)
+
+
+def _veiling(deserialize: Any, unknown: str) -> Any:
+    """What comes back from the engine, as an output or to a transform, is unknown again."""
+
+    def veil(value: Any, *rest: Any, **more: Any) -> Any:
+        return deserialize(unknown if isinstance(value, str) and HOOKS_PLACEHOLDER in value else value, *rest, **more)
+
+    return veil
+
+
+def _not_in_a_replay(call: Any) -> Any:
+    @functools.wraps(call)
+    def guarded(*args: Any, **kwargs: Any) -> Any:
+        if is_replaying.get():
+            raise RuntimeError("A callback that runs on placeholders may not make a resource or call a provider.")
+        return call(*args, **kwargs)
+
+    return guarded

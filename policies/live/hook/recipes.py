@@ -1,0 +1,139 @@
+"""Remembers how each Output was made, so that an unknown one can be made again from placeholders."""
+
+import asyncio
+import contextvars
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from inspect import isawaitable
+from typing import Any
+
+import pulumi
+
+from ...filling import is_typed, with_fields
+from ...jsontext.placeholders import HOOKS_PLACEHOLDER
+
+# The SDK's own ways to join values. `secret` and `unsecret` count too, since secrecy is taken from the original.
+BUILDERS = ("all", "from_input", "secret", "unsecret", "concat", "format", "json_dumps")
+_TRUSTED_MODULES = ("pulumi.output", "ecs_diff_guard.program.mending")
+_RECIPE = "_ecs_diff_guard_recipe"
+_SECONDS_FOR_A_CALLBACK = 10
+
+is_replaying = contextvars.ContextVar("is_replaying", default=False)
+_building: list[object] = []  # the builders call one another, and only the outermost counts
+
+
+@dataclass
+class _Recipe:
+    source: Any
+    make: Callable[[Any], Any]
+    is_users: bool
+    returned: pulumi.Output[Any] | None = None  # by the callback, when it ran on the real value
+
+
+def record() -> None:
+    output: Any = pulumi.Output
+    output.apply = _recording_apply(output.apply)
+    for name in BUILDERS:
+        setattr(output, name, staticmethod(_recording_builder(getattr(output, name))))
+
+
+def _recording_apply(apply: Any) -> Any:
+    @functools.wraps(apply)
+    def recording(self: pulumi.Output[Any], func: Any, run_with_unknowns: Any = False) -> Any:
+        recipe = _Recipe(self, func, is_users=getattr(func, "__module__", None) not in _TRUSTED_MODULES)
+
+        def run(value: Any) -> Any:
+            result = _quietly(func, value) if is_replaying.get() else func(value)
+            if isinstance(result, pulumi.Output) and not (run_with_unknowns and pulumi.contains_unknowns(value)):
+                recipe.returned = result
+            return result
+
+        made = apply(self, run, run_with_unknowns)
+        vars(made)[_RECIPE] = recipe
+        return made
+
+    return recording
+
+
+def _recording_builder(build: Any) -> Any:
+    @functools.wraps(build)
+    def recording(*args: Any, **kwargs: Any) -> Any:
+        if _building:
+            return build(*args, **kwargs)
+        _building.append(build)
+        try:
+            made = build(*args, **kwargs)
+        finally:
+            _building.pop()
+        # A copy, as the program may go on to change its lists. An encoder that it passes is its own code.
+        vars(made)[_RECIPE] = _Recipe(
+            _copied((args, kwargs)), lambda given: build(*given[0], **given[1]), is_users="cls" in kwargs
+        )
+        return made
+
+    return recording
+
+
+def _copied(value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(map(_copied, value))
+    return {key: _copied(item) for key, item in value.items()} if type(value) is dict else value
+
+
+def _quietly(func: Any, value: Any) -> Any:
+    """For an `apply` that a replayed callback starts. Its failure must not fail the program."""
+    try:
+        return func(value)
+    except Exception:
+        return pulumi.UNKNOWN
+
+
+class Evaluation:
+    """Makes a value again, with the placeholder wherever that fails or is not allowed."""
+
+    def __init__(self, *, replay: bool) -> None:
+        self._replay = replay
+        self._done: dict[int, tuple[object, Any]] = {}
+        self.is_secret = False
+        self.met_users_code = False
+
+    async def value(self, value: Any) -> Any:
+        if isinstance(value, pulumi.Output):
+            if id(value) not in self._done:  # so that a callback runs once
+                self._done[id(value)] = value, await self._output(value)
+            return self._done[id(value)][1]
+        if isawaitable(value):
+            return await self.value(await asyncio.wait_for(value, _SECONDS_FOR_A_CALLBACK))
+        if type(value) in (list, tuple):
+            return type(value)([await self.value(item) for item in value])
+        if type(value) is dict or is_typed(value):
+            fields = vars(value) if is_typed(value) else value
+            return with_fields(value, {key: await self.value(item) for key, item in fields.items()})
+        return HOOKS_PLACEHOLDER if value is pulumi.UNKNOWN else value
+
+    async def _output(self, output: pulumi.Output[Any]) -> Any:
+        try:
+            self.is_secret |= await output.is_secret()
+            if await output.is_known():
+                return await self.value(await output.future())
+            recipe: _Recipe | None = vars(output).get(_RECIPE)
+            if recipe is None:
+                return HOOKS_PLACEHOLDER
+            return await (self._again(recipe) if recipe.returned is None else self.value(recipe.returned))
+        except Exception:  # such as a callback's, which expected another value
+            return HOOKS_PLACEHOLDER
+
+    async def _again(self, recipe: _Recipe) -> Any:
+        self.met_users_code |= recipe.is_users
+        if recipe.is_users and not self._replay:
+            return HOOKS_PLACEHOLDER
+        given = await self.value(recipe.source)
+        token = is_replaying.set(True)
+        try:
+            made = await self.value(recipe.make(_copied(given)))
+        finally:
+            is_replaying.reset(token)
+        # A plain value that has lost the placeholder, such as a part of it, is still unknown.
+        is_text = isinstance(made, str) and (HOOKS_PLACEHOLDER in made or made.lstrip().startswith(("[", "{")))
+        return made if is_text or isinstance(made, (list, tuple, dict)) or is_typed(made) else HOOKS_PLACEHOLDER

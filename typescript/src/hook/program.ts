@@ -1,0 +1,200 @@
+// The hook in a Node.js program. It fills a task definition's text and awsx's containers, on their way to the engine.
+import { readFileSync } from "node:fs";
+import Module from "node:module";
+import { fileURLToPath } from "node:url";
+
+import { awsxArguments, Filling, isObject, mapValues, type Output, type Sdk } from "../filling";
+import { CONTAINER_FIELDS } from "../schema";
+import { CONTAINERS, memberOf, type Shape, takesText } from "../shapes";
+import { BUILDERS, Evaluation, type Func, HOOKS_PLACEHOLDER, recordingApply, recordingBuilder, replaying } from "./recipes";
+
+type Exports = Record<string, unknown>;
+type Note = (event: string, more?: object) => void;
+
+const SDK_FILE = /[\\/]@pulumi[\\/]pulumi[\\/]index\.js$/;
+// Classic awsx builds the text in the program's process, with callbacks of its own that only join values.
+const CLASSIC_AWSX_FILE = /[\\/]@pulumi[\\/]awsx[\\/](classic[\\/])?ecs[\\/](container|taskDefinition)\.js$/;
+const REGISTER_RESOURCE = /^function \w+\(res, parent, t, name, custom, remote, newDependency, props\b/;
+const CALLS = ["invoke", "invokeSingle", "invokeOutput", "invokeSingleOutput", "call", "callSingle"];
+
+const TEXT_INPUT: Shape = { kind: "object", fields: { containerDefinitions: CONTAINERS } };
+// awsx passes a container's name on to the service, where no placeholder may go.
+const AWSX_CONTAINER: Shape = {
+    kind: "object",
+    fields: Object.fromEntries(Object.entries(CONTAINER_FIELDS).filter(([name]) => name !== "name")),
+};
+const AWSX_INPUTS = awsxArguments(AWSX_CONTAINER);
+const TYPES: Record<string, string> = { string: "string", integer: "number", boolean: "boolean" };
+
+const classicAwsx: string[] = [];
+
+/** Each copy of the SDK is hooked as soon as it is loaded, before anything can take a reference to its functions. */
+export function hookEachSdk(replay: boolean): void {
+    const prototype = Module.prototype as unknown as { load(this: Module, file: string): unknown };
+    const load = prototype.load;
+    prototype.load = function (file) {
+        const result = load.call(this, file);
+        try {
+            if (SDK_FILE.test(file)) {
+                hook(this, replay);
+            } else if (CLASSIC_AWSX_FILE.test(file)) {
+                classicAwsx.push(readFileSync(file, "utf8"));
+            }
+        } catch {
+            // `why` notices that the hook never spoke.
+        }
+        return result;
+    };
+}
+
+/** Changes nothing unless the SDK is as this expects it. */
+function hook(index: Module, replay: boolean): void {
+    const sdk: Sdk = index.exports;
+    const names = ["./output", "./runtime/resource", "./runtime/rpc", "./runtime/invoke"];
+    const [outputs, resources, rpc, calls] = names.map((name): Exports => index.require(name));
+    const needed = [...BUILDERS.map((name) => outputs[name]), rpc.deserializeProperties, rpc.deserializeProperty];
+    if (!REGISTER_RESOURCE.test(String(resources.registerResource)) || needed.some((each) => !each)) {
+        return;
+    }
+    // A module's exports are copied into the index, or are read from there through a getter.
+    const wrap = (name: string, wrapper: (original: Func) => Func, owner: Exports, ...copies: object[]) => {
+        const wrapped = typeof owner[name] === "function" && wrapper(owner[name] as Func);
+        for (const each of wrapped ? [owner, ...copies] : []) {
+            if (Object.getOwnPropertyDescriptor(each, name)?.writable) {
+                (each as Exports)[name] = wrapped;
+            }
+        }
+    };
+    wrap("apply", (apply) => recordingApply(sdk, apply), (outputs.Output as Func).prototype);
+    BUILDERS.forEach((name) => wrap(name, (build) => recordingBuilder(sdk, build), outputs, sdk));
+    wrap("registerResource", (register) => filling(sdk, register, replay), resources, sdk.runtime);
+    for (const name of ["registerResource", "readResource"]) {
+        wrap(name, notInAReplay, resources, sdk.runtime);
+    }
+    CALLS.forEach((name) => wrap(name, notInAReplay, calls, sdk.runtime));
+
+    // What comes back from the engine, as an output or to a transform, is unknown again.
+    const veil = (value: unknown): unknown => {
+        if (typeof value === "string") {
+            return value.includes(HOOKS_PLACEHOLDER) ? rpc.unknownValue : value;
+        }
+        return Array.isArray(value) ? value.map(veil) : isObject(sdk, value) ? mapValues(value, veil) : value;
+    };
+    const veilStruct = (struct: unknown) => {
+        const plain = veil((struct as { toJavaScript(): unknown }).toJavaScript());
+        return Object.create(struct as object, { toJavaScript: { value: () => plain } });
+    };
+    wrap("deserializeProperty", (read) => (value, ...rest) => read(veil(value), ...rest), rpc);
+    wrap("deserializeProperties", (read) => (struct, ...rest) => read(veilStruct(struct), ...rest), rpc);
+}
+
+function notInAReplay(call: Func): Func {
+    return (...args) => {
+        if (replaying.getStore()) {
+            // Or what depends on a resource's parent would wait for it.
+            (args[1] as { __childResources?: Set<unknown> } | undefined)?.__childResources?.delete(args[0]);
+            throw new Error("A callback that runs on placeholders may not make a resource or call a provider.");
+        }
+        return call(...args);
+    };
+}
+
+/** This comes after the program's own transformations, so none of them sees a placeholder. */
+function filling(sdk: Sdk, register: Func, replay: boolean): Func {
+    return (...args) => {
+        const [, parent, type, name, , remote, , props, , position] = args as [
+            ...[unknown, { __pulumiType?: string } | undefined, string, string, boolean, boolean],
+            ...[unknown, Exports, unknown, { uri?: string; line?: number } | undefined],
+        ];
+        const note: Note = (event, more) =>
+            void sdk.log.info(`ecs-diff-guard hook: ${JSON.stringify({ event, type, name, ...more })}`);
+        const isClassic = parent?.__pulumiType?.startsWith("awsx:x:ecs:") === true;
+        const isTrusted = (callback: Func) => isClassic && classicAwsx.some((text) => text.includes(String(callback)));
+        const look = (output: Output, shape: Shape) => lookInside(sdk, output, shape, { replay, note, isTrusted });
+        const filler = new Filling(sdk, HOOKS_PLACEHOLDER, look);
+        if (type === "pulumi:pulumi:Stack") {
+            note("ready");
+        } else if (type === "aws:ecs/taskDefinition:TaskDefinition") {
+            args[7] = filler.filled(props, TEXT_INPUT);
+        } else if (remote && type.startsWith("awsx:ecs:")) {
+            args[7] = filler.filled(props, AWSX_INPUTS);
+        }
+        if (remote && type.startsWith("awsx:") && position?.uri?.startsWith("file:")) {
+            note("made", { file: fileURLToPath(position.uri), line: position.line }); // the engine loses that
+        }
+        return register(...args);
+    };
+}
+
+interface Context {
+    replay: boolean;
+    note: Note;
+    isTrusted: (callback: Func) => boolean;
+}
+
+async function lookInside(sdk: Sdk, output: Output, shape: Shape, { replay, note, isTrusted }: Context) {
+    const attempt = async (mayRun: Context["isTrusted"]) => {
+        const evaluation = new Evaluation(sdk, mayRun);
+        const made = await evaluation.value(output);
+        try {
+            return { evaluation, ...usable(sdk, made, shape, evaluation.ranACallback) };
+        } catch {
+            return { evaluation, value: undefined, isWhole: false };
+        }
+    };
+    let best = await attempt(isTrusted);
+    if (!best.isWhole && best.evaluation.skippedACallback) {
+        const replayed = replay ? await attempt(() => true) : undefined;
+        if (replayed?.value !== undefined) {
+            best = replayed;
+            note("replayed");
+        } else if (!replay) {
+            note("callback");
+        }
+    }
+    if (best.value === undefined) {
+        note("unfit");
+        return sdk.unknown;
+    }
+    return best.evaluation.isSecret ? sdk.secret(best.value) : best.value;
+}
+
+/** The value, and whether no list of variables had to be stood in for. The whole of the containers is a text. */
+function usable(sdk: Sdk, made: unknown, shape: Shape, strict: boolean): { value: unknown; isWhole: boolean } {
+    let isWhole = true;
+    const standIns = new Filling(sdk, HOOKS_PLACEHOLDER);
+    const unfit = () => {
+        throw new Error("The provider could not read this.");
+    };
+    // After a callback, any wrong type may be the placeholders' doing. So may an index as a key: that spreads a string.
+    const fitted = (value: unknown, shape: Shape): unknown => {
+        if (typeof value === "string" && value.includes(HOOKS_PLACEHOLDER) && !takesText(shape)) {
+            const standIn = standIns.standIn(shape);
+            isWhole = false;
+            return value !== HOOKS_PLACEHOLDER || standIn === sdk.unknown ? unfit() : standIn;
+        }
+        if (Array.isArray(value) && shape.kind === "array") {
+            return value.map((entry) => fitted(entry, shape.item as Shape));
+        }
+        if (isObject(sdk, value) && (shape.kind === "object" || shape.kind === "map")) {
+            const hasUnknownName = shape === AWSX_CONTAINER && String(value.name).includes(HOOKS_PLACEHOLDER);
+            return hasUnknownName || (strict && value[0] === HOOKS_PLACEHOLDER[0])
+                ? unfit()
+                : mapValues(value, (item, key) => {
+                      const member = memberOf(shape, key);
+                      return member ? fitted(item, member) : item;
+                  });
+        }
+        return strict && value !== undefined && value !== null && typeof value !== TYPES[shape.kind] ? unfit() : value;
+    };
+    if (shape !== CONTAINERS) {
+        const value = fitted(made, shape);
+        return { value, isWhole };
+    }
+    const containers: unknown = JSON.parse(made as string);
+    if (!Array.isArray(containers) || !containers.length || !containers.every((each) => isObject(sdk, each))) {
+        unfit();
+    }
+    const value = fitted(containers, shape);
+    return { value: isWhole ? made : JSON.stringify(value), isWhole };
+}

@@ -1,0 +1,154 @@
+// Remembers how each Output was made, so that an unknown one can be made again from placeholders.
+import { AsyncLocalStorage } from "node:async_hooks";
+import { types } from "node:util";
+
+import { isObject, mapValues, type Output, PLACEHOLDER, type Sdk } from "../filling";
+
+/** The hook must tell its own placeholder from the helpers'. */
+export const HOOKS_PLACEHOLDER = `(${PLACEHOLDER})`;
+
+/** The SDK's own ways to join values. `secret` and `unsecret` count too, since secrecy is taken from the original. */
+export const BUILDERS = ["output", "all", "secret", "unsecret", "concat", "interpolate", "jsonStringify"];
+
+export const replaying = new AsyncLocalStorage<true>();
+
+const MILLISECONDS_FOR_A_CALLBACK = 10_000;
+
+export type Func = (...args: unknown[]) => unknown;
+
+interface Recipe {
+    source: unknown;
+    make: (given: unknown) => unknown;
+    /** Unless it is the SDK's own. */
+    callback?: Func;
+    /** By the callback, when it ran on the real value. */
+    returned?: unknown;
+}
+
+/** What the SDK's typings leave out. */
+interface Internals {
+    promise(withUnknowns: boolean): Promise<unknown>;
+    isKnown: Promise<boolean>;
+    isSecret: Promise<boolean>;
+}
+
+// By an Output's `promise`, since the SDK hands out a proxy but uses the object behind it too.
+const recipes = new WeakMap<object, Recipe>();
+const internals = (output: unknown) => output as Internals;
+
+export function recordingApply(sdk: Sdk, apply: Func): Func {
+    return function (this: Output, ...args) {
+        const [func, runWithUnknowns] = args as [Func, boolean | undefined];
+        const isLiftedProperty = runWithUnknowns && !types.isProxy(this);
+        const recipe: Recipe = { source: this, make: func, callback: isLiftedProperty ? undefined : func };
+        const isInAReplay = replaying.getStore();
+        const run = (value: unknown) => {
+            // The failure of an `apply` that a replayed callback starts must not fail the program.
+            const result = isInAReplay ? (async () => func(value))().catch(() => sdk.unknown) : func(value);
+            if (!(runWithUnknowns && sdk.containsUnknowns(value))) {
+                recipe.returned = result;
+            }
+            return result;
+        };
+        const made = apply.call(this, run, runWithUnknowns);
+        recipes.set(internals(made).promise, recipe);
+        return made;
+    };
+}
+
+export function recordingBuilder(sdk: Sdk, build: Func): Func {
+    return (...args) => {
+        const made = build(...args);
+        // A copy, as the program may go on to change its lists. A replacer that it passes is its own code.
+        const callback = args.find((arg) => typeof arg === "function") as Func | undefined;
+        const make = (given: unknown) => build(...(given as unknown[]));
+        recipes.set(internals(made).promise, { source: copied(sdk, args), make, callback });
+        return made;
+    };
+}
+
+function copied(sdk: Sdk, value: unknown): unknown {
+    if (Array.isArray(value)) {
+        return value.map((item) => copied(sdk, item));
+    }
+    return isData(sdk, value) ? mapValues(value, (item) => copied(sdk, item)) : value;
+}
+
+function isData(sdk: Sdk, value: unknown): value is Record<string, unknown> {
+    const prototype = isObject(sdk, value) ? Object.getPrototypeOf(value) : undefined;
+    return prototype === null || prototype === Object.prototype;
+}
+
+/** Makes a value again, with the placeholder wherever that fails or is not allowed. */
+export class Evaluation {
+    isSecret = false;
+    ranACallback = false;
+    skippedACallback = false;
+    /** So that a callback runs once. */
+    private readonly done = new Map<object, Promise<unknown>>();
+
+    constructor(
+        private readonly sdk: Sdk,
+        private readonly mayRun: (callback: Func) => boolean,
+    ) {}
+
+    async value(value: unknown): Promise<unknown> {
+        if (this.sdk.Output.isInstance(value)) {
+            const key = internals(value).promise;
+            if (!this.done.has(key)) {
+                // Such as a callback's error, if it expected another value.
+                this.done.set(key, this.output(internals(value)).catch(() => HOOKS_PLACEHOLDER));
+            }
+            return this.done.get(key);
+        }
+        if (value instanceof Promise) {
+            return this.value(await value);
+        }
+        if (Array.isArray(value)) {
+            return Promise.all(value.map((item) => this.value(item)));
+        }
+        if (this.sdk.isUnknown(value)) {
+            return HOOKS_PLACEHOLDER;
+        }
+        if (!isObject(this.sdk, value)) {
+            return value;
+        }
+        const entries = Object.entries(value).map(async ([key, item]) => [key, await this.value(item)]);
+        return Object.fromEntries(await Promise.all(entries));
+    }
+
+    private async output(output: Internals): Promise<unknown> {
+        const isSecret = await output.isSecret;
+        this.isSecret ||= isSecret;
+        if (await output.isKnown) {
+            return this.value(await output.promise(true));
+        }
+        const recipe = recipes.get(output.promise);
+        if (!recipe) {
+            return HOOKS_PLACEHOLDER;
+        }
+        return "returned" in recipe ? this.value(recipe.returned) : this.again(recipe);
+    }
+
+    private async again({ source, make, callback }: Recipe): Promise<unknown> {
+        if (callback && !this.mayRun(callback)) {
+            this.skippedACallback = true;
+            return HOOKS_PLACEHOLDER;
+        }
+        this.ranACallback ||= callback !== undefined;
+        const given = copied(this.sdk, await this.value(source));
+        const made = await replaying.run(true, async () => this.value(await inTime(make(given))));
+        // A plain value that has lost the placeholder, such as a part of it, is still unknown.
+        const isText = typeof made === "string" && (made.includes(HOOKS_PLACEHOLDER) || /^\s*[[{]/.test(made));
+        return isText || (typeof made === "object" && made !== null) ? made : HOOKS_PLACEHOLDER;
+    }
+}
+
+function inTime(result: unknown): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+        const timer = setTimeout(reject, MILLISECONDS_FOR_A_CALLBACK);
+        Promise.resolve(result)
+            .then(resolve, reject)
+            .finally(() => clearTimeout(timer));
+    });
+}
