@@ -21,6 +21,7 @@ lint: setup
 generate: setup
 	$(DEV) -m scripts.generate_schema
 	$(DEV) -m scripts.generate_shapes
+	$(DEV) -m scripts.generate_cases
 	$(DEV) -m scripts.generate_docs
 	$(DEV) -m scripts.check_typescript generate
 

@@ -23,7 +23,11 @@ PREAMBLE = """\
 import * as aws from "@pulumi/aws";
 import * as awsx from "@pulumi/awsx";
 import * as pulumi from "@pulumi/pulumi";
-import { liveImages, orPlaceholder, previewable, previewAwsxContainers } from "ecs-diff-guard";
+import { containerDefinitions, ignoreServiceChanges, liveImages, stableContainers } from "ecs-diff-guard";
+import { orPlaceholder, previewable, previewAwsxContainers } from "ecs-diff-guard";
+import { check, PolicyMocks, taskDefinition } from "ecs-diff-guard/testing";
+import assert from "node:assert/strict";
+import { test } from "node:test";
 declare const cluster: aws.ecs.Cluster, task: aws.ecs.TaskDefinition, db: aws.rds.Instance;
 declare const blue: aws.lb.TargetGroup, green: aws.lb.TargetGroup, listener: aws.lb.Listener;
 declare const loadBalancerArn: string, roleArn: string, subnets: string[], image: pulumi.Output<string>;
@@ -79,6 +83,7 @@ def main() -> None:
     run("npm", "run", "--silent", "lint")
     run("npm", "run", "--silent", "build")
     check_snippets()
+    run("npx", "tsc", "--project", "test/types")
     run("npx", "tsc", "--project", "test")
     with tempfile.TemporaryDirectory() as folder:
         run(

@@ -30,6 +30,8 @@ CALLS = {
     "program.or_placeholder": "text, *",
     "program.previewable": "containers, *",
     "program.preview_awsx_containers": "*",
+    "program.stable_containers": "containers, *, network_mode",
+    "program.ignore_service_changes": "*",
     "testing.task_definition": "containers, *, resource_name, provider_version, ignore_changes",
     "testing.service": "*, resource_name, provider_version, ignore_changes",
     "testing.resource": "type_token, resource_name, *, provider_version, ignore_changes",

@@ -10,7 +10,7 @@ from policies import __version__
 from policies.ecs.shapes import SCHEMA
 from policies.model.resource_types import TYPES
 from policies.rules import RULES
-from scripts import generate_docs, generate_schema, generate_shapes
+from scripts import generate_cases, generate_docs, generate_schema, generate_shapes
 
 from .helpers import ROOT, web
 
@@ -52,7 +52,7 @@ def imports(path):
                 yield ".".join(filter(None, [*base, node.module, alias.name])), bool(node.level)
 
 
-@pytest.mark.parametrize("script", [generate_schema, generate_shapes, generate_docs])
+@pytest.mark.parametrize("script", [generate_schema, generate_shapes, generate_cases, generate_docs])
 def test_generated_file_is_current(script):
     assert script.TARGET.read_text(encoding="utf-8") == script.render(), "run `make generate`"
 

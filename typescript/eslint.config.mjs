@@ -2,4 +2,4 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
-export default defineConfig({ ignores: ["dist", "build"] }, js.configs.recommended, typescript.configs.recommended);
+export default defineConfig({ ignores: ["**/dist", "**/build"] }, js.configs.recommended, typescript.configs.recommended);

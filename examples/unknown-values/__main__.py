@@ -1,4 +1,4 @@
-"""Three ways to build containers from values that only `pulumi up` gives. A preview can still check each of them."""
+"""Four ways to build containers from values that only `pulumi up` gives. A preview can still check each of them."""
 
 import json
 
@@ -27,3 +27,11 @@ preview_awsx_containers()
 awsx.ecs.FargateTaskDefinition(
     "worker", container=awsx.ecs.TaskDefinitionContainerDefinitionArgs(name="worker", image=image)
 )
+
+# Stands for any list that is not known yet, such as a cache cluster's nodes.
+hosts = db.address.apply(lambda address: [address])
+
+joined = or_placeholder(hosts.apply(",".join))
+text = joined.apply(lambda known: json.dumps([{"name": "sync", "image": "sync", "command": known.split(",")}]))
+
+aws.ecs.TaskDefinition("sync", family="sync", memory="512", container_definitions=text)

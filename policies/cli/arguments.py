@@ -98,6 +98,7 @@ def build_parser() -> ArgumentParser:
     policy = command("policy", "print one policy's page, or list them all")
     policy.add_argument("name", nargs="?", metavar="NAME")
     policy.set_defaults(format="text")
+    commands.add_parser("mocks").set_defaults(format="json")  # without `help`, it is not listed
     return parser
 
 

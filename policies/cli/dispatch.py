@@ -9,7 +9,7 @@ from ..live.project import refusal
 from ..readers import InputError
 from ..runner.isolation import Warn, once
 from .arguments import build_parser
-from .commands import baseline, check, explain, policy, why
+from .commands import baseline, check, explain, mocks, policy, why
 from .output import FORMATS
 from .reports import Report, error_text
 
@@ -20,6 +20,7 @@ _COMMANDS: dict[str, Callable[[Namespace, Warn], Report]] = {
     "diff": explain.run_diff,
     "baseline": baseline.run,
     "policy": policy.run,
+    "mocks": mocks.run,
 }
 # GitHub's runner takes a line that starts like this for a command, and a file or a resource may be so named.
 _LIKE_A_COMMAND = re.compile(r"^([ \t]*)::", re.MULTILINE)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -26,10 +26,11 @@ class Shape:
     by_lower_case: Mapping[str, str] = field(default_factory=dict)
     item: Shape | None = None  # of an array or a map
     words: tuple[str, ...] = ()  # of an enum
+    required: tuple[str, ...] = ()  # of an object
 
     @staticmethod
-    def of_fields(fields: Mapping[str, Shape]) -> Shape:
-        return Shape("object", fields, {name.lower(): name for name in fields})
+    def of_fields(fields: Mapping[str, Shape], required: Iterable[str] = ()) -> Shape:
+        return Shape("object", fields, {name.lower(): name for name in fields}, required=tuple(required))
 
     @property
     def takes_text(self) -> bool:
@@ -41,7 +42,9 @@ class Shape:
 
 def _shape(schema: Mapping[str, Any]) -> Shape:
     if "properties" in schema:
-        return Shape.of_fields({name: _shape(member) for name, member in schema["properties"].items()})
+        return Shape.of_fields(
+            {name: _shape(member) for name, member in schema["properties"].items()}, schema.get("required", ())
+        )
     if schema["type"] == "object":
         return Shape("map", item=_shape(schema["additionalProperties"]))
     if schema["type"] == "array":

@@ -57,3 +57,12 @@ def parse_path(path: str) -> Address:
     """Reads one of Pulumi's property paths, such as `loadBalancers[0].targetGroupArn` or `["cpu"]`."""
     steps = _PROPERTY_STEP.findall(path)
     return tuple(int(index) if index else quoted or star or name for quoted, index, star, name in steps)
+
+
+def camel_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])_([a-z])", lambda match: match[1].upper(), name)
+
+
+def as_the_sdk_respells(path: str) -> str:
+    """Python's SDK respells a whole input's name in `ignore_changes`, but no longer path."""
+    return camel_case(path) if path.isidentifier() else path

@@ -1,4 +1,4 @@
-"""Encodes container definitions so that ECS stores them as they were sent."""
+"""Mends container definitions, so that ECS stores them as they were sent."""
 
 import json
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ from ..rules import (
 from ..runner.result import describe_all
 from ..runner.run import apply_edits
 
-_MENDED = (
+MENDED = (
     env_value_missing,
     env_name_duplicate,
     health_check_defaults,
@@ -46,21 +46,21 @@ def container_definitions(containers: Any, *, network_mode: pulumi.Input[str] | 
     Leaves out variables without a value and exact repeats, and writes out the defaults that ECS would add. Raises
     `DefinitionError` for any other fault, in a preview too. The result is secret if any input is.
     """
-    inputs: Any = [_as_json(containers), network_mode]  # a copy, as the caller may go on to change its lists and dicts
-    _render(*inputs)  # so that the traceback of a plain mistake shows the caller's line
+    inputs: Any = [as_json(containers), network_mode]  # a copy, as the caller may go on to change its lists and dicts
+    mended_text(*inputs)  # so that the traceback of a plain mistake shows the caller's line
 
     async def check_what_is_known() -> str:
         # `apply` does not run while anything is unknown, which is the usual case for the image.
-        return _render(*await _as_far_as_known(inputs))
+        return mended_text(*await as_far_as_known(inputs))
 
     checked: pulumi.Output[str] = pulumi.Output.from_input(check_what_is_known())
-    return checked.apply(lambda _: pulumi.Output.from_input(inputs)).apply(lambda known: _render(*known, warn=True))
+    return checked.apply(lambda _: pulumi.Output.from_input(inputs)).apply(lambda known: mended_text(*known, warn=True))
 
 
-def _as_json(value: Any, shape: Shape | None = CONTAINERS, *, typed: bool = False) -> Any:
+def as_json(value: Any, shape: Shape | None = CONTAINERS, *, typed: bool = False) -> Any:
     """A copy of plain lists and dicts. Within a typed class, keys are respelt as Pulumi would respell them."""
     if isinstance(value, (list, tuple)):
-        return [_as_json(item, shape and shape.item, typed=typed) for item in value]
+        return [as_json(item, shape and shape.item, typed=typed) for item in value]
     fields = fields_of(value)
     if fields is None:
         return int(value) if isinstance(value, float) and value.is_integer() else value  # as Outputs give numbers
@@ -69,33 +69,39 @@ def _as_json(value: Any, shape: Shape | None = CONTAINERS, *, typed: bool = Fals
     for key, item in fields.items():
         name = field_name(shape, key) if shape else None
         if item is not None or not is_typed(value):
-            plain[name if typed and name else key] = _as_json(
+            plain[name if typed and name else key] = as_json(
                 item, shape.fields[name] if shape and name else None, typed=typed
             )
     return plain
 
 
-async def _as_far_as_known(value: Any) -> Any:
+async def as_far_as_known(value: Any) -> Any:
     if isinstance(value, pulumi.Output):
-        return await _as_far_as_known(await value.future()) if await value.is_known() else value
+        return await as_far_as_known(await value.future()) if await value.is_known() else value
     if is_typed(value):
-        return with_fields(value, await _as_far_as_known(vars(value)))
+        return with_fields(value, await as_far_as_known(vars(value)))
     if isinstance(value, dict):
-        return {key: await _as_far_as_known(item) for key, item in value.items()}
+        return {key: await as_far_as_known(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
-        return [await _as_far_as_known(item) for item in value]
+        return [await as_far_as_known(item) for item in value]
     return value
 
 
-def _render(containers: Any, network_mode: Any, *, warn: bool = False) -> str:
+def mended_text(containers: Any, network_mode: Any, *, warn: bool = False) -> str:
+    text, edits = judged(containers, network_mode, warn=warn)
+    return apply_edits(text, edits) if edits else text
+
+
+def judged(containers: Any, network_mode: Any, *, warn: bool) -> tuple[str, list[Edit]]:
+    """The text, and the edits that mend it."""
     pending: set[Address] = set()
-    text = json.dumps(_with_stand_ins(_as_json(containers), (), pending))
+    text = json.dumps(_with_stand_ins(as_json(containers), (), pending))
     task = Resource(TASK_DEFINITION, "", "", {"containerDefinitions": text, "networkMode": network_mode})
     if pulumi.runtime.is_dry_run():
         task = task.with_placeholders(IN_PREVIEWS)
     faults = [finding for finding in _findings(container_schema, task) if finding.pointer not in pending]
     edits: list[Edit] = []
-    for module in _MENDED:
+    for module in MENDED:
         for finding in _findings(module, task):
             edits += finding.edits
             if not finding.edits:
@@ -104,7 +110,7 @@ def _render(containers: Any, network_mode: Any, *, warn: bool = False) -> str:
         raise DefinitionError("These container definitions cannot be mended:\n" + describe_all(faults))
     if warn and (dropped := _findings(unknown_fields, task)):
         pulumi.log.warn(describe_all(dropped))
-    return apply_edits(text, edits) if edits else text
+    return text, edits
 
 
 def _findings(module: Any, task: Resource) -> list[Finding]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..model import TASK_DEFINITION, Finding, Resource, listed, printable
+from ..model import SERVICE, TASK_DEFINITION, Finding, Resource, listed, printable
 from ..model.resource_types import CLASSIC_AWSX, PACKAGED_AWSX
 from ..provider.versions import Version
 
@@ -16,6 +16,9 @@ LIVE_IMAGES = "If CI deploys the image, `liveImages` (Python: `live_images`) kee
 
 _COMPONENTS = {*PACKAGED_AWSX, *CLASSIC_AWSX}
 _MAX_PATHS = 10
+_STABLE_CONTAINERS = (
+    ". Or wrap the containers in `stableContainers(...)` (Python: `stable_containers`), which does that"
+)
 # The version of pulumi-aws that each release of awsx brings (pulumi/pulumi-awsx#1347).
 _BRINGS = {
     "2.14.0": Version(6, 47, 0),
@@ -40,10 +43,12 @@ def in_terms_of_component(resource: Resource, findings: list[Finding]) -> list[F
     if not component:
         return findings
     place = "`taskDefinitionArgs`" if component.endswith("Service") else "arguments"
-    return [
-        each if each.input == "ignoreChanges" else replace(each, fix=f"in awsx's {place}: {each.fix}")
-        for each in findings
-    ]
+
+    def worded(finding: Finding) -> Finding:
+        helper = _STABLE_CONTAINERS if finding.edits and component in PACKAGED_AWSX else ""
+        return replace(finding, fix=f"in awsx's {place}: {finding.fix}{helper}")
+
+    return [each if each.input == "ignoreChanges" else worded(each) for each in findings]
 
 
 def upgrade_to(version: Version, resource: Resource) -> str:
@@ -53,15 +58,22 @@ def upgrade_to(version: Version, resource: Resource) -> str:
     return f"upgrade awsx to {release} or later" if release else f"upgrade awsx to a release that brings {version}"
 
 
-def ignore_option(paths: Iterable[str]) -> str:
+def _quoted(paths: Iterable[str]) -> str:
     unique = list(dict.fromkeys(paths))
     quoted = [printable(json.dumps(path, ensure_ascii=False)) for path in unique[:_MAX_PATHS]]
     if len(unique) > _MAX_PATHS:
         quoted.append("...")
-    return f"`ignoreChanges: [{', '.join(quoted)}]`"
+    return ", ".join(quoted)
+
+
+def ignore_option(paths: Iterable[str]) -> str:
+    return f"`ignoreChanges: [{_quoted(paths)}]`"
 
 
 def through_transforms(child_type: str, paths: Iterable[str]) -> str:
+    if child_type == SERVICE:
+        option = f"`transforms: [ignoreServiceChanges({_quoted(paths)})]`"
+        return f"give the awsx component the option {option} (Python: `ignore_service_changes`)"
     return f"use the awsx component's `transforms` option to give its `{child_type}` child {ignore_option(paths)}"
 
 
@@ -74,7 +86,11 @@ def made_by_packaged_awsx(resource: Resource) -> bool:
 def how_to_ignore(resource: Resource, *inputs: str, noun: str = "service") -> str:
     """What the resource ignores already is not spelt out again, since another finding may be about just that."""
     if resource.program.ignore_changes:
-        where = "in the awsx component's `transforms`" if made_by_packaged_awsx(resource) else f"of the {noun}"
+        where = f"of the {noun}"
+        if made_by_packaged_awsx(resource):
+            where = "in the awsx component's `transforms`" + (
+                ", as with `ignoreServiceChanges`" if resource.type == SERVICE else ""
+            )
         return f"add {listed(map(json.dumps, inputs))} to the `ignoreChanges` {where}"
     if made_by_packaged_awsx(resource):
         # Before awsx 3.0.1 a policy cannot see the option on the component, so `ignore-changes` cannot say this.

@@ -81,7 +81,8 @@ RULE = Rule(
     why=__doc__,
     check=check,
     silent_when_ignored=False,
-    fix="""Set the option on awsx's child through `transforms`. To let CI deploy the image, read the live image in place
+    fix="""Set the option on awsx's child through `transforms`: for a service, `ignoreServiceChanges` does that.
+    To let CI deploy the image, read the live image in place
     of ignoring it.""",
     evidence=("pulumi/pulumi-awsx#856",),
     example=example(sample("awsx:ecs:FargateService", {}, "desiredCount"), sample("awsx:ecs:FargateService", {})),

@@ -75,7 +75,7 @@ RULE = Rule(
     tags=("service", "drift"),
     why=__doc__,
     check=check,
-    fix="Ignore changes to `desiredCount`. On an awsx service, set that through `transforms`.",
+    fix="Ignore changes to `desiredCount`. On an awsx service, use `ignoreServiceChanges`.",
     evidence=("https://github.com/hashicorp/terraform-provider-aws/blob/main/internal/service/ecs/service.go",),
     example=Example((sample(SERVICE, _SERVICE), _TARGET), (sample(SERVICE, _SERVICE, "desiredCount"), _TARGET)),
 )

@@ -72,7 +72,7 @@ RULE = Rule(
     tags=("service", "drift"),
     why=__doc__,
     check=check,
-    fix="Ignore changes to `taskDefinition` and `loadBalancers`. On an awsx service, set that through `transforms`.",
+    fix="Ignore changes to `taskDefinition` and `loadBalancers`. On an awsx service, use `ignoreServiceChanges`.",
     evidence=("pulumi/pulumi-aws#3821", "pulumi/pulumi-aws#1096", "aws/containers-roadmap#2840"),
     example=example(sample(SERVICE, _BLUE_GREEN), sample(SERVICE, _BLUE_GREEN, *_DEPLOYED_INPUTS)),
 )

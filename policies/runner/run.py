@@ -43,6 +43,11 @@ def run_rules(
                 yield result
 
 
+def as_in_a_preview(resources: Sequence[Resource], settings: Sequence[Setting], warn: Warn) -> Iterator[Result]:
+    """Remediates first and runs the rules on the outcome, as the engine does."""
+    return run_rules([remediate(resource, settings, warn) for resource in resources], settings, warn)
+
+
 def remediate(resource: Resource, settings: Sequence[Setting], warn: Warn) -> Resource:
     """The resource with the safe edits of every rule at the `remediate` level. The same object if there are none."""
     for setting in settings:

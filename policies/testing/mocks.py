@@ -1,12 +1,12 @@
 """Mock resources, with their inputs as the engine would send them."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import SERVICE, TASK_DEFINITION, InProgram, Opaque, Resource
+from ..model.addresses import as_the_sdk_respells, camel_case
 from ..model.opaque import from_pulumi, is_readable
 from ..provider.versions import parse_version
 
@@ -50,8 +50,7 @@ def resource(
         name=resource_name,
         urn=f"urn:pulumi:stack::project::{type_token}::{resource_name}",
         inputs=from_pulumi(_as_the_engine_sends(inputs)),
-        # Like the Python SDK, which respells a whole input's name, but no longer path.
-        written=InProgram(tuple(_camel_case(path) if path.isidentifier() else path for path in ignore_changes)),
+        written=InProgram(tuple(map(as_the_sdk_respells, ignore_changes))),
         provider_version=version,
     )
     return mock.with_placeholders(IN_PREVIEWS)
@@ -64,12 +63,8 @@ def _encode(containers: Any) -> str | Opaque:
 def _as_the_engine_sends(value: Any, *, free_keys: bool = False) -> Any:
     """Numbers become floats, and None is left out."""
     if isinstance(value, Mapping):
-        fields = {key if free_keys else _camel_case(key): item for key, item in value.items() if item is not None}
+        fields = {key if free_keys else camel_case(key): item for key, item in value.items() if item is not None}
         return {key: _as_the_engine_sends(item, free_keys=key in _FREE_KEYS) for key, item in fields.items()}
     if isinstance(value, (list, tuple)):
         return [_as_the_engine_sends(item) for item in value]
     return float(value) if type(value) is int else value
-
-
-def _camel_case(name: str) -> str:
-    return re.sub(r"(?<=[a-z0-9])_([a-z])", lambda match: match[1].upper(), name)

@@ -26,7 +26,5 @@ def settings_of(config: Mapping[str, Any] | None) -> Sequence[Setting]:
 
 
 def preview(resources: Sequence[Resource], settings: Sequence[Setting]) -> list[ReportedFinding]:
-    """Remediates first and runs the rules on the outcome, as the engine does."""
-    remediated = [run.remediate(resource, settings, warnings.warn) for resource in resources]
-    results = run.run_rules(remediated, settings, warnings.warn)
+    results = run.as_in_a_preview(resources, settings, warnings.warn)
     return [result.reported(finding) for result in results for finding in result.findings]

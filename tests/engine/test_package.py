@@ -1,6 +1,5 @@
 """The package, installed outside the checkout."""
 
-import json
 import shutil
 import subprocess
 import sys
@@ -10,7 +9,7 @@ import pytest
 
 from standin.tools import venv_python
 
-from ..helpers import ROOT, env, web
+from ..helpers import ROOT
 from .programs import fired, program
 
 OWN_PACK = """
@@ -39,35 +38,54 @@ def copy_of_the_clone(target):
     return target
 
 
-def requirement(source, clone, environment):
+def requirement(source, extra, clone, environment):
     if source == "git":
         git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
         for command in (["init"], ["add", "."], ["commit", "--no-verify", "-m", "copy"]):
             run(*git, *command, cwd=clone)
         # Older versions of pip refuse a URL without a host here.
-        return f"ecs-diff-guard[pack] @ git+{clone.as_uri().replace('file://', 'file://localhost')}"
+        return f"ecs-diff-guard{extra} @ git+{clone.as_uri().replace('file://', 'file://localhost')}"
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", clone / "dist", clone, env=environment)
     [wheel] = (clone / "dist").glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
     assert {"ecs_diff_guard/py.typed", "ecs_diff_guard/ecs/container-definitions.schema.json"} <= set(names)
     assert all(name.startswith("ecs_diff_guard") for name in names)
-    return f"{wheel}[pack]"
+    return f"{wheel}{extra}"
+
+
+def installed(source, extra, folder, stack):
+    """The command, in a virtual environment of its own."""
+    python = venv_python(folder / "venv")
+    run(sys.executable, "-m", "venv", folder / "venv")
+    wanted = requirement(source, extra, copy_of_the_clone(folder.with_name("clone")), stack.env)
+    run(python, "-m", "pip", "install", "--no-compile", wanted, env=stack.env)
+    return shutil.which("ecs-diff-guard", path=python.parent)
+
+
+def assert_diagnoses_the_example(stack, command, line):
+    """Without the hook, the unknown image would hide the variable."""
+    stack.initialise()
+    stack.output("config", "set", "--secret", "dbPassword", "hunter2")
+    done = stack.guard("why", command=[command])
+    assert (done.returncode, done.stderr) == (1, "")
+    for words in ("`buildArgs.BUILD_ID` differs", f"{line}: [mandatory] env-value-missing"):
+        assert words in done.stdout
+
+
+@pytest.mark.nodejs
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_why_on_a_typescript_program(stack, tmp_path, source):
+    stack.use_nodejs()
+    stack.load_example("redeploys-typescript")
+    assert_diagnoses_the_example(stack, installed(source, "", tmp_path / "ours", stack), "index.ts:21")
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_command_and_a_users_own_pack(stack, tmp_path, source):
     pack = tmp_path / "ours"
-    python = venv_python(pack / "venv")
-    run(sys.executable, "-m", "venv", pack / "venv")
-    wanted = requirement(source, copy_of_the_clone(tmp_path / "clone"), stack.env)
-    run(python, "-m", "pip", "install", "--no-compile", wanted, env=stack.env)
-
-    text = json.dumps([web(environment=env(("A", None)))])
-    command = [shutil.which("ecs-diff-guard", path=python.parent), "check", "-"]
-    checked = subprocess.run(command, input=text, cwd=pack, capture_output=True, text=True, check=False)
-    assert checked.returncode == 1
-    assert "env-value-missing" in checked.stdout
+    stack.load_example("redeploys")
+    assert_diagnoses_the_example(stack, installed(source, "[pack]", pack, stack), "__main__.py:20")
 
     (pack / "__main__.py").write_text(OWN_PACK, encoding="utf-8")
     (pack / "PulumiPolicy.yaml").write_text("runtime: {name: python, options: {virtualenv: venv}}", encoding="utf-8")

@@ -27,12 +27,14 @@ def test_a_recipe_has_no_finding_and_needs_its_option(stack, name, cure, mistake
     assert fired(stack.preview()) == [("api", policy, "advisory")]
 
 
-def test_the_three_ways_to_see_through_unknown_values(stack):
+def test_the_ways_to_see_through_unknown_values(stack):
     stack.load_example("unknown-values")
     run = stack.preview()
     assert (run.exit_code, run.violations) == (0, [])
     stack.env["ECS_DIFF_GUARD_PLACEHOLDERS"] = "off"
-    assert fired(stack.preview()) == [(name, "definition-known", "advisory") for name in ("api", "job", "worker")]
+    assert fired(stack.preview()) == [
+        (name, "definition-known", "advisory") for name in ("api", "job", "sync", "worker")
+    ]
 
 
 def test_ci_deploys_the_image_and_pulumi_owns_the_rest(stack):

@@ -47,10 +47,8 @@ def test_in_a_first_preview_an_update_and_an_export(stack, cli, cured, expected)
 
 def test_ignore_changes_on_a_component_does_nothing_and_transforms_reach_its_child(stack):
     source = """
-    def cure(args):
-        if args.type_ == "aws:ecs/service:Service":
-            args.opts.ignore_changes = ["desiredCount"]
-            return pulumi.ResourceTransformResult(args.props, args.opts)
+    from ecs_diff_guard.program import ignore_service_changes
+    cure = ignore_service_changes("desired_count")
     inputs = dict(networkConfiguration=dict(subnets=["a"]), taskDefinitionArgs=dict(container=web()))
     awsx("FargateService", "api", dict(desiredCount={count}, **inputs), {option})
     """
@@ -61,7 +59,7 @@ def test_ignore_changes_on_a_component_does_nothing_and_transforms_reach_its_chi
     stack.write_program(program(source.format(count=5, option=mistake)))
     run = stack.preview()
     assert (fired(run), run.changes) == ([("api", "ignore-changes", "advisory")], [("update", "api")])
-    assert '`aws:ecs/service:Service` child `ignoreChanges: ["desiredCount"]`' in run.display
+    assert '`transforms: [ignoreServiceChanges("desiredCount")]`' in run.display
 
     stack.write_program(program(source.format(count=5, option=cure)))
     run = stack.preview()

@@ -17,7 +17,9 @@ def test_a_fix_is_given_in_terms_of_the_component():
     assert "upgrade awsx" in said
     assert "in awsx's arguments" in message(child(faulty, "awsx:ecs:EC2TaskDefinition"))
     assert "awsx" not in message(child(faulty, "awsx:ecs:FargateService", "my:App"))
-    assert "`transforms`" in message(child(service(**BLUE_GREEN), "awsx:ecs:FargateService"))
+    assert "`stableContainers(...)` (Python: `stable_containers`)" in said
+    assert "stableContainers" not in message(child(faulty, "awsx:x:ecs:FargateService"))
+    assert "[ignoreServiceChanges(" in message(child(service(**BLUE_GREEN), "awsx:ecs:FargateService"))
     assert "give the awsx component the" in message(child(service(**BLUE_GREEN), "awsx:x:ecs:FargateService"))
 
 

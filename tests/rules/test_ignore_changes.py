@@ -29,7 +29,7 @@ def test_a_path_into_the_text(path, words):
 @pytest.mark.parametrize(
     ("component", "ignored", "cure"),
     [
-        ("awsx:ecs:FargateService", "desiredCount", 'Service` child `ignoreChanges: ["desiredCount"]`'),
+        ("awsx:ecs:FargateService", "desiredCount", '`transforms: [ignoreServiceChanges("desiredCount")]`'),
         ("awsx:ecs:EC2Service", "taskDefinitionArgs.container", 'TaskDefinition` child `ignoreChanges: ["containerD'),
         ("awsx:ecs:EC2TaskDefinition", "cpu", 'TaskDefinition` child `ignoreChanges: ["cpu"]`'),
         ("awsx:x:ecs:FargateService", "containerDefinitions", "TaskDefinition` child"),

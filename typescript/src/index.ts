@@ -1,2 +1,5 @@
+export { ignoreServiceChanges } from "./ignoreServiceChanges";
 export { liveImages } from "./liveImages";
+export { containerDefinitions, DefinitionError, stableContainers } from "./mending";
 export { orPlaceholder, previewable, previewAwsxContainers } from "./placeholders";
+export type { Container } from "./schema";

@@ -6,7 +6,8 @@ import { test } from "node:test";
 import * as aws from "@pulumi/aws";
 import * as awsx from "@pulumi/awsx";
 import * as pulumi from "@pulumi/pulumi";
-import { liveImages, orPlaceholder, previewable, previewAwsxContainers } from "ecs-diff-guard";
+import { containerDefinitions, ignoreServiceChanges, liveImages, stableContainers } from "ecs-diff-guard";
+import { orPlaceholder, previewable, previewAwsxContainers } from "ecs-diff-guard";
 
 import { TestStack } from "./stack";
 
@@ -33,7 +34,10 @@ function program({ faulty = false, helpers = true }) {
 
         task("direct", pulumi.jsonStringify(helpers ? previewable([web(...inputs)]) : [web(...inputs)]));
         const strings = pulumi.all(inputs.map((input) => (helpers ? orPlaceholder(input) : input)));
-        task("applied", strings.apply(([a, b, c, d]) => JSON.stringify([web(a, b, c, d)])));
+        task(
+            "applied",
+            strings.apply(([a, b, c, d]) => JSON.stringify([web(a, b, c, d)])),
+        );
 
         if (helpers) {
             previewAwsxContainers();
@@ -56,7 +60,10 @@ function dependencies(state: string) {
 test("the first preview blocks on a real fault, and honours exemptions", async () => {
     const stack = await TestStack.create();
     const blind = await stack.preview(program({ faulty: true, helpers: false }));
-    assert.deepEqual(blind.violations, STYLES.map((name) => `${name} definition-known advisory`));
+    assert.deepEqual(
+        blind.violations,
+        STYLES.map((name) => `${name} definition-known advisory`),
+    );
 
     for (const style of STYLES) {
         const exempt = STYLES.filter((name) => name !== style).map((resource) => ({ resource, reason: "a test" }));
@@ -101,4 +108,79 @@ test("liveImages keeps the deployed image, and falls back only on the first depl
     assert.match((await stack.up(deploy("first", true))).calls["TaskDefinition::api"].containerDefinitions, /"first"/);
     const later = await stack.up(deploy("second", false));
     assert.deepEqual([later.error, later.changes], [undefined, []]);
+});
+
+test("one call stops a definition from being replaced on every run", async () => {
+    const deploy = (encode: typeof containerDefinitions) => () => {
+        const environment = [
+            { name: "FLAG", value: undefined },
+            { name: "TOKEN", value: pulumi.secret("hunter2") },
+        ];
+        const text = encode([{ name: "web", image: "nginx", memory: 128, environment }]);
+        new aws.ecs.TaskDefinition("api", { family: "api", containerDefinitions: text });
+    };
+    const [stack, config] = [await TestStack.create(), { all: "advisory" }];
+    await stack.up(deploy(pulumi.jsonStringify), { config });
+    assert.deepEqual((await stack.preview(deploy(pulumi.jsonStringify), { config })).changes, ["replace api"]);
+    const mended = await stack.up(deploy(containerDefinitions));
+    assert.deepEqual([mended.error, mended.violations, mended.changes], [undefined, [], []]);
+    assert.doesNotMatch(stack.state(), /hunter2/);
+});
+
+test("an awsx service with stable containers settles, and keeps its count", async () => {
+    const deploy = (desiredCount: number) => () => {
+        const host = new aws.rds.Instance("db", { instanceClass: "db.t4g.micro" }).address;
+        const environment = [
+            { name: "FLAG" },
+            { name: "HOST", value: host },
+            { name: "TOKEN", value: pulumi.secret("hunter2") },
+        ];
+        const targetGroup = new aws.lb.TargetGroup("web", { port: 80, targetType: "ip" });
+        const container = stableContainers({
+            name: "web",
+            image: "nginx",
+            environment,
+            portMappings: [{ targetGroup }],
+        });
+        new awsx.ecs.FargateService(
+            "api",
+            { desiredCount, networkConfiguration: { subnets: ["subnet-1"] }, taskDefinitionArgs: { container } },
+            { transforms: [ignoreServiceChanges("desiredCount")] },
+        );
+    };
+    const stack = await TestStack.create();
+    const first = await stack.up(deploy(2));
+    assert.deepEqual([first.error, first.violations, first.calls["Service::api"].desiredCount], [undefined, [], 2]);
+    assert.deepEqual((await stack.up(deploy(5))).changes, []);
+    assert.doesNotMatch(stack.state(), /hunter2/);
+});
+
+test("the recipes for classic awsx and for an unknown list let the pack see a fault", async () => {
+    const stack = await TestStack.create();
+    const environment = [{ name: "FLAG", value: undefined }];
+    const run = await stack.preview(
+        () => {
+            const image = new aws.ecr.Repository("web").repositoryUrl;
+            const logs = new aws.cloudwatch.LogGroup("web");
+            const options = {
+                "awslogs-group": logs.name,
+                "awslogs-region": "us-east-1",
+                "awslogs-stream-prefix": "web",
+            };
+            const container = previewable({ image, environment, logConfiguration: { logDriver: "awslogs", options } });
+            const providers = [new aws.Provider("aws", { region: "us-east-1" })];
+            new awsx.classic.ecs.FargateTaskDefinition("classic", { logGroup: null, container }, { providers });
+
+            const joined = orPlaceholder(image.apply((url) => [url]).apply((each) => each.join(",")));
+            const encode = (known: string) => [
+                { name: "sync", image: "sync", memory: 1, command: known.split(","), environment },
+            ];
+            new aws.ecs.TaskDefinition("list", {
+                family: "list",
+                containerDefinitions: joined.apply(encode).apply(JSON.stringify),
+            });
+        },
+        { config: { all: "advisory" } },
+    );
+    assert.deepEqual(run.violations, ["classic env-value-missing advisory", "list env-value-missing advisory"]);
 });

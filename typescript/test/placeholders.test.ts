@@ -2,28 +2,25 @@
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 
-import * as aws from "@pulumi/aws";
 import * as pulumi from "@pulumi/pulumi";
 import { orPlaceholder, previewable } from "ecs-diff-guard";
 
-const PLACEHOLDER = "(known after up)";
-const mocks = { newResource: ({ name, inputs }) => ({ id: name, state: inputs }), call: () => ({}) };
-const unknown = () => new aws.ecr.Repository("web").repositoryUrl;
-
-/** The value, or "unknown". */
-async function settled(value: unknown) {
-    let result: unknown = "unknown";
-    await pulumi.isSecret(pulumi.output(value).apply((known) => (result = known)));
-    return result;
-}
+import { mocks, PLACEHOLDER, settled, unknown } from "./mocked";
 
 beforeEach(() => pulumi.runtime.setMocks(mocks, "shop", "dev", true));
 
 test("a container, a list and a map keep their shape", async () => {
-    const [given, filled] = [unknown(), PLACEHOLDER].map((image) => ({ Image: image, memory: 1, command: ["a", image] }));
+    const [given, filled] = [unknown(), PLACEHOLDER].map((image) => ({
+        Image: image,
+        memory: 1,
+        command: ["a", image],
+    }));
     assert.deepEqual(await settled(previewable(given)), filled);
     assert.deepEqual(await settled(previewable([given])), [filled]);
-    assert.deepEqual(await settled(previewable({ image: given, constructor: given })), { image: filled, constructor: filled });
+    assert.deepEqual(await settled(previewable({ image: given, constructor: given })), {
+        image: filled,
+        constructor: filled,
+    });
 });
 
 test("an unknown list of variables is one entry", async () => {
@@ -43,10 +40,17 @@ test("only free text is filled", async () => {
 test("a secret stays secret, and a known value stays as it is", async () => {
     const secret = orPlaceholder(pulumi.secret(unknown()));
     assert.deepEqual([await settled(secret), await pulumi.isSecret(secret)], [PLACEHOLDER, true]);
-    assert.deepEqual(await settled(["a", pulumi.output("b"), pulumi.output(undefined)].map(orPlaceholder)), ["a", "b", undefined]);
+    assert.deepEqual(await settled(["a", pulumi.output("b"), pulumi.output(undefined)].map(orPlaceholder)), [
+        "a",
+        "b",
+        undefined,
+    ]);
 });
 
-for (const [name, value] of [["PULUMI_EXPERIMENTAL", "1"], ["ECS_DIFF_GUARD_PLACEHOLDERS", "off"]]) {
+for (const [name, value] of [
+    ["PULUMI_EXPERIMENTAL", "1"],
+    ["ECS_DIFF_GUARD_PLACEHOLDERS", "off"],
+]) {
     test(`${name}=${value} turns them off`, (context) => {
         process.env[name] = value;
         context.after(() => delete process.env[name]);

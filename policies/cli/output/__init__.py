@@ -29,5 +29,6 @@ FORMATS: dict[str, dict[str, Callable[[Any], Iterable[str]]]] = {
     },
     "diff": {"text": explain_text.lines, "json": json_output.explain_lines},
     "baseline": {"text": terminal.document_lines},
+    "mocks": {"json": json_output.check_lines},
     "policy": {"text": terminal.document_lines},
 }

@@ -6,7 +6,15 @@ import { fileURLToPath } from "node:url";
 import { awsxArguments, Filling, isObject, mapValues, type Output, type Sdk } from "../filling";
 import { CONTAINER_FIELDS } from "../schema";
 import { CONTAINERS, memberOf, type Shape, takesText } from "../shapes";
-import { BUILDERS, Evaluation, type Func, HOOKS_PLACEHOLDER, recordingApply, recordingBuilder, replaying } from "./recipes";
+import {
+    BUILDERS,
+    Evaluation,
+    type Func,
+    HOOKS_PLACEHOLDER,
+    recordingApply,
+    recordingBuilder,
+    replaying,
+} from "./recipes";
 
 type Exports = Record<string, unknown>;
 type Note = (event: string, more?: object) => void;
@@ -84,8 +92,20 @@ function hook(index: Module, replay: boolean): void {
         const plain = veil((struct as { toJavaScript(): unknown }).toJavaScript());
         return Object.create(struct as object, { toJavaScript: { value: () => plain } });
     };
-    wrap("deserializeProperty", (read) => (value, ...rest) => read(veil(value), ...rest), rpc);
-    wrap("deserializeProperties", (read) => (struct, ...rest) => read(veilStruct(struct), ...rest), rpc);
+    wrap(
+        "deserializeProperty",
+        (read) =>
+            (value, ...rest) =>
+                read(veil(value), ...rest),
+        rpc,
+    );
+    wrap(
+        "deserializeProperties",
+        (read) =>
+            (struct, ...rest) =>
+                read(veilStruct(struct), ...rest),
+        rpc,
+    );
 }
 
 function notInAReplay(call: Func): Func {

@@ -1,0 +1,50 @@
+"""`mocks`: what `ecs-diff-guard/testing` of the npm package calls. It is not public, and is not in the help.
+
+Standard input holds one object: `resources`, as in a stack export; `config`; and whether this is a `preview`.
+"""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from ...explain.coverage import why_policies_cannot_tell
+from ...jsontext.placeholders import IN_PREVIEWS
+from ...jsontext.syntax import UnreadableError, parse_json
+from ...model import TASK_DEFINITION, Resource
+from ...provider.versions import NEWEST
+from ...readers import Assumptions, InputError
+from ...readers.export import of_states
+from ...readers.files import STDIN, decode, read_bytes
+from ...readers.states import well_formed
+from ...runner.config import parse_config
+from ...runner.isolation import Warn
+from ...runner.policy_exceptions import ConfigError
+from ...runner.run import as_in_a_preview
+from ..reports import CheckReport, Located, TaskStatus
+from .inputs import note_read
+
+
+def run(_: Namespace, warn: Warn) -> CheckReport:
+    try:
+        request = parse_json(decode(STDIN, read_bytes("-")))
+    except UnreadableError as error:
+        raise InputError(STDIN, error.problem) from None
+    with well_formed(STDIN, "ecs-diff-guard/testing"):
+        document = of_states(STDIN, request["resources"], Assumptions())
+        mocks = [_as_mock(resource, in_preview=request["preview"]) for resource in document.resources]
+    try:
+        settings = parse_config(request.get("config") or {}, warn)
+    except ConfigError as error:
+        raise InputError("config", f"is not valid: {error}") from None
+    report = CheckReport()
+    note_read(document, report)
+    tasks = (each for each in mocks if each.type == TASK_DEFINITION)
+    report.tasks = [TaskStatus(task, STDIN, why_policies_cannot_tell(task), {}) for task in tasks]
+    for result in as_in_a_preview(mocks, settings, warn):
+        report.findings += (Located(result, finding, STDIN, None) for finding in result.findings)
+    return report
+
+
+def _as_mock(resource: Resource, *, in_preview: bool) -> Resource:
+    version = None if resource.provider_version == NEWEST else resource.provider_version
+    mock = replace(resource, deployed=None, provider_version=version)
+    return mock.with_placeholders(IN_PREVIEWS) if in_preview else mock

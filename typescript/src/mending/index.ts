@@ -1,0 +1,218 @@
+// Mends container definitions, so that ECS stores them as they were sent. test/cases.jsonl holds this to Python's results.
+import * as pulumi from "@pulumi/pulumi";
+
+import { applyEvenIfUnknown, isObject, mapValues, shapeOfContainers } from "../filling";
+import type { Container } from "../schema";
+import { CONTAINER, CONTAINERS, fieldName } from "../shapes";
+import { Faults, notAList } from "./faults";
+import { type Mend, mendsOf, REMOVE } from "./mends";
+import { describeAll, type Finding, formatPath, type Step } from "./messages";
+import { Decoded } from "./nodes";
+
+/** The containers have a fault that only their author can mend. The message holds no values. */
+export class DefinitionError extends Error {
+    override readonly name = "DefinitionError";
+}
+
+export interface MendingOptions {
+    /** The task's. In the mode `host`, each port mapping gets its `hostPort`. */
+    networkMode?: pulumi.Input<string | undefined>;
+}
+
+type Members = Record<Step, unknown>;
+type Containers = pulumi.Input<readonly pulumi.Input<Container>[]>;
+
+/**
+ * Use in place of `jsonStringify`, with `Output`s anywhere.
+ *
+ * Leaves out variables without a value and exact repeats, and writes out the defaults that ECS would add. Throws
+ * `DefinitionError` for any other fault, in a preview too. The result is secret if any input is.
+ */
+export function containerDefinitions(
+    containers: Containers,
+    { networkMode }: MendingOptions = {},
+): pulumi.Output<string> {
+    const given = copied(containers);
+    const mend = (known: unknown, mode: unknown, warn: boolean) => {
+        const mended = copied(known);
+        if (!pulumi.Output.isInstance(mended)) {
+            refuseWhatJsonCannotHold(mended, []);
+            apply(editsOf(mended, mode, warn), mended as unknown[]);
+        }
+        return mended;
+    };
+    mend(given, networkMode, false); // so that the stack trace of a plain mistake shows the caller's line
+    const mendWhatIsKnown = async () => mend(await asFarAsKnown(given), await asFarAsKnown(networkMode), true);
+    return pulumi.jsonStringify(applyEvenIfUnknown(pulumi.output([given, networkMode]), mendWhatIsKnown));
+}
+
+/**
+ * The same mending for awsx: one container, or a list or a map of them, comes back in the form that it had.
+ *
+ * A field that holds an `Output` comes back as one.
+ */
+export function stableContainers<
+    T extends pulumi.Input<Container> | Containers | pulumi.Input<Record<string, Container>>,
+>(containers: T, { networkMode }: MendingOptions = {}): T {
+    const given = copied(containers);
+    const isPlain = !hasOutputs([given, networkMode]);
+    const mended = stable(given, networkMode, isPlain);
+    if (isPlain) {
+        return mended as T;
+    }
+    let later: Promise<unknown> | undefined;
+    const mendWhatIsKnown = async () => stable(await asFarAsKnown(given), await asFarAsKnown(networkMode), true);
+    // An `apply` keeps the dependencies and the secrecy.
+    const onceKnown = (sources: unknown[], path: Step[]) =>
+        applyEvenIfUnknown(pulumi.output(sources), async () => at(await (later ??= mendWhatIsKnown()), path));
+    const withOutputs = (container: unknown, path: Step[]) => {
+        if (!isObject(pulumi, container)) {
+            return hasOutputs(container) ? onceKnown([container, networkMode], path) : container;
+        }
+        const keyOf = (name: string) =>
+            Object.keys(container).find((key) => fieldName(CONTAINER, key) === name) ?? name;
+        // What else the mending of a field depends on.
+        const needs = {
+            [keyOf("portMappings")]: networkMode,
+            [keyOf("user")]: container[keyOf("firelensConfiguration")],
+        };
+        const keys = [...Object.keys(container), keyOf("user")].filter((key) =>
+            hasOutputs([container[key], needs[key]]),
+        );
+        const changes = keys.map((key) => [key, onceKnown([container[key], needs[key]], [...path, key])]);
+        return { ...(at(mended, path) as object), ...Object.fromEntries(changes) };
+    };
+    return eachContainer(given, withOutputs) as T;
+}
+
+/** The same form, with each container changed. */
+function eachContainer(containers: unknown, change: (container: unknown, path: Step[]) => unknown): unknown {
+    const shape = shapeOfContainers(pulumi, containers);
+    if (shape === CONTAINERS) {
+        return (containers as unknown[]).map((each, index) => change(each, [index]));
+    }
+    const isOne = shape === CONTAINER || !isObject(pulumi, containers);
+    return isOne ? change(containers, []) : mapValues(containers, (each, key) => change(each, [key]));
+}
+
+function stable(containers: unknown, networkMode: unknown, warn: boolean): unknown {
+    const mended = copied(containers);
+    const [own, sent]: unknown[][] = [[], []];
+    eachContainer(mended, (container, path) => {
+        own.push(container);
+        sent.push(asAwsxSends(container, path));
+    });
+    refuseWhatJsonCannotHold(sent, []);
+    apply(editsOf(sent, networkMode, warn), own);
+    return mended;
+}
+
+/** awsx names a container after its key, and takes a port mapping's target group out. */
+function asAwsxSends(container: unknown, [key]: Step[]): unknown {
+    const sent = copied(container);
+    if (!isObject(pulumi, sent)) {
+        return sent;
+    }
+    for (const mapping of Array.isArray(sent.portMappings) ? sent.portMappings : []) {
+        if (isObject(pulumi, mapping)) {
+            delete mapping.targetGroup;
+        }
+    }
+    return {
+        ...sent,
+        name: typeof key === "string" ? key : (sent.name ?? (key === undefined ? "container" : undefined)),
+    };
+}
+
+/** Throws if something has no edit that mends it. */
+function editsOf(containers: unknown, networkMode: unknown, warn: boolean): Mend["edits"] {
+    const refuse = (findings: Finding[]) =>
+        new DefinitionError(`These container definitions cannot be mended:\n${describeAll(findings)}`);
+    const unreadable = notAList(containers);
+    if (unreadable) {
+        throw refuse([unreadable]);
+    }
+    const decoded = new Decoded(containers as unknown[]);
+    const faults = new Faults(decoded);
+    const mends = mendsOf({ decoded, networkMode });
+    const errors = [...faults.errors(), ...mends.filter(({ edits }) => !edits.length).map(({ finding }) => finding)];
+    if (errors.length) {
+        throw refuse(errors);
+    }
+    const warnings = warn ? faults.warnings() : [];
+    if (warnings.length) {
+        void pulumi.log.warn(describeAll(warnings));
+    }
+    return mends.flatMap(({ edits }) => edits);
+}
+
+/** From the end, so that removing an entry moves none that is still to come. */
+function apply(edits: Mend["edits"], containers: unknown[]): void {
+    const indexOf = ([place]: Mend["edits"][0]) => (typeof place.step === "number" ? place.step : 0);
+    for (const [place, value] of [...edits].sort((a, b) => indexOf(b) - indexOf(a))) {
+        const parent = at(containers, place.parent?.lineage.map((node) => node.written) ?? []) as Members;
+        if (value !== REMOVE) {
+            parent[place.written] = value;
+        } else if (Array.isArray(parent)) {
+            parent.splice(place.step as number, 1);
+        } else {
+            delete parent[place.written];
+        }
+    }
+}
+
+function at(value: unknown, path: Step[]): unknown {
+    return path.reduce(
+        (parent, step) => (pulumi.Output.isInstance(parent) ? parent : (parent as Members)?.[step]),
+        value,
+    );
+}
+
+/** The caller may go on to change its lists and objects. */
+function copied(value: unknown): unknown {
+    if (value instanceof Promise) {
+        return pulumi.output(value);
+    }
+    if (Array.isArray(value)) {
+        return Array.from(value, copied);
+    }
+    return isObject(pulumi, value) && !(value instanceof Date) ? mapValues(value, copied) : value;
+}
+
+function hasOutputs(value: unknown): boolean {
+    const members = Array.isArray(value) || isObject(pulumi, value) ? Object.values(value) : [];
+    return value instanceof Promise || pulumi.Output.isInstance(value) || members.some(hasOutputs);
+}
+
+/** An Output that is not known yet stays as it is. */
+async function asFarAsKnown(value: unknown): Promise<unknown> {
+    if (value instanceof Promise) {
+        return asFarAsKnown(await value);
+    }
+    if (pulumi.Output.isInstance(value)) {
+        let known: { value: unknown } | undefined;
+        // An `apply` runs only on a known value, and whether its result is secret is settled either way.
+        await pulumi.isSecret(value.apply((each) => void (known = { value: each })));
+        return known ? asFarAsKnown(known.value) : value;
+    }
+    if (Array.isArray(value)) {
+        return Promise.all(value.map(asFarAsKnown));
+    }
+    if (!isObject(pulumi, value)) {
+        return value;
+    }
+    const entries = Object.entries(value).map(async ([key, item]) => [key, await asFarAsKnown(item)]);
+    return Object.fromEntries(await Promise.all(entries));
+}
+
+function refuseWhatJsonCannotHold(value: unknown, path: Step[]): void {
+    if (pulumi.Resource.isInstance(value) || value instanceof Date || /^(function|bigint|symbol)$/.test(typeof value)) {
+        const kind = typeof value === "object" ? value?.constructor.name : typeof value;
+        throw new DefinitionError(`containers${formatPath(path)} is a ${kind}, which JSON cannot hold.`);
+    }
+    if (Array.isArray(value)) {
+        value.forEach((item, index) => refuseWhatJsonCannotHold(item, [...path, index]));
+    } else if (isObject(pulumi, value)) {
+        Object.entries(value).forEach(([key, item]) => refuseWhatJsonCannotHold(item, [...path, key]));
+    }
+}
