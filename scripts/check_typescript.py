@@ -17,7 +17,7 @@ PACKAGE = ROOT / "typescript"
 BUILD = PACKAGE / "build"
 HOOK = ROOT / "policies" / "live" / "hook" / "node"
 _GENERATED = "// Generated from typescript/src by `make generate`. Do not edit.\n"
-PAGES = ("recipes.md", "unknown-values.md")
+PAGES = ("library.md", "recipes.md", "unknown-values.md")
 # What the snippets leave out. Each goes in a block of its own, where it may declare these names again.
 PREAMBLE = """\
 import * as aws from "@pulumi/aws";
@@ -31,6 +31,7 @@ import { test } from "node:test";
 declare const cluster: aws.ecs.Cluster, task: aws.ecs.TaskDefinition, db: aws.rds.Instance;
 declare const blue: aws.lb.TargetGroup, green: aws.lb.TargetGroup, listener: aws.lb.Listener;
 declare const loadBalancerArn: string, roleArn: string, subnets: string[], image: pulumi.Output<string>;
+declare const hosts: pulumi.Output<string[]>, config: pulumi.Config, yourMocks: pulumi.runtime.Mocks;
 """
 OPTIONS = {"strict": True, "noEmit": True, "skipLibCheck": True, "target": "es2022", "module": "node16"}
 

@@ -116,7 +116,7 @@ def test_the_package_and_the_pack_ask_for_the_same_versions():
 def test_each_python_recipe_is_an_excerpt_of_a_program_that_the_tests_run():
     programs = [path.read_text(encoding="utf-8") for path in (ROOT / "examples").glob("*/__main__.py")]
     pages = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("recipes.md", "unknown-values.md"))
-    recipes = re.findall(r"(?ms)^```python\n(?!# Before)(.*?)^```", pages)
+    recipes = re.findall(r"(?ms)^```python\n(.*?)^```", pages)
     assert len(recipes) >= 7
     for recipe in recipes:
         assert any(all(part in program for part in recipe.split("\n\n")) for program in programs), recipe

@@ -42,8 +42,8 @@ def lacks_passphrase(error: InputError) -> bool:
 
 
 def before_any_step(finished: Finished) -> InputError:
-    """For a preview that printed no JSON."""
-    if not finished.exit_code or finished.output.strip():
+    """For a preview that printed no steps. A newer CLI prints `{}` if it cannot start the program."""
+    if not finished.exit_code or finished.output.strip() not in (b"", b"{}"):
         # Its text is not shown, since nothing says that its secrets are masked.
         problem = "printed something other than a preview's JSON. If a script or an alias wraps it, keep its output off"
         return InputError(

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from copy import copy
 from inspect import isawaitable
 from typing import Any
 
@@ -77,7 +78,11 @@ def as_json(value: Any, shape: Shape | None = CONTAINERS, *, typed: bool = False
 
 async def as_far_as_known(value: Any) -> Any:
     if isinstance(value, pulumi.Output):
-        return await as_far_as_known(await value.future()) if await value.is_known() else value
+        if await value.is_known():
+            return await as_far_as_known(await value.future())
+        # Behind a callback, or `why` would look into such a list, and report what is mended once all of it is known.
+        is_partly_known = await value.future(with_unknowns=True) not in (None, pulumi.UNKNOWN)
+        return value.apply(copy) if is_partly_known else value
     if is_typed(value):
         return with_fields(value, await as_far_as_known(vars(value)))
     if isinstance(value, dict):

@@ -187,6 +187,12 @@ def test_a_baseline_of_the_second_release_keeps_its_meaning(cli):
     assert blocking(cli, MISSING, by_name, "svc/task.json") == (0, [])
 
 
+def test_a_baseline_of_the_third_release_keeps_its_meaning(cli):
+    config = ROOT / "tests" / "data" / "configs-3" / "baseline.json"
+    run = cli("check", str(INPUTS / "export-faulty.json"), f"--config={config}", "--format=json")
+    assert (run.code, bool(run.json["exempted"]), run.json["stale"]) == (0, True, [])
+
+
 @pytest.mark.parametrize(
     "line",
     (ROOT / "tests/data/verdicts/formats/configs-refused.jsonl").read_bytes().splitlines(),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from ..helpers import ROOT
 from .programs import program
 from .test_why import causes, roots, why
 
@@ -199,3 +200,37 @@ def test_beside_the_helpers_and_a_dynamic_provider(stack):
     code, answer = why(stack)
     assert (code, unchecked(answer), answer["notes"], answer["errors"]) == (1, [], [], [])
     assert findings(answer) == [(each, NO_VALUE, "mandatory") for each in ("packaged", "wrapped")]
+
+
+MENDED = {
+    "python": """
+    from ecs_diff_guard.program import container_definitions, stable_containers
+    image = aws.ecr.Repository("r").repository_url
+    variables = [*NO_VALUE, dict(name="IMAGE", value=image)]
+    for name, environment in dict(plain=variables, wrapped=pulumi.Output.from_input(variables)).items():
+        container = web(image=image, environment=environment, memori=1)
+        task(name, container_definitions([container]))
+        awsx("FargateTaskDefinition", name + "-awsx", dict(container=stable_containers(container)))
+    """,
+    "nodejs": """
+    import * as aws from "@pulumi/aws";
+    import * as awsx from "@pulumi/awsx";
+    import * as pulumi from "@pulumi/pulumi";
+    const { containerDefinitions, stableContainers } = require(process.env.HELPERS);
+    const image = new aws.ecr.Repository("r").repositoryUrl;
+    const variables = [{ name: "A" }, { name: "IMAGE", value: image }];
+    for (const [name, environment] of Object.entries({ plain: variables, wrapped: pulumi.output(variables) })) {
+        const container = { name: "web", image, memory: 1, environment, memori: 1 };
+        new aws.ecs.TaskDefinition(name, { family: name, containerDefinitions: containerDefinitions([container]) });
+        new awsx.ecs.FargateTaskDefinition(name + "-awsx", { container: stableContainers(container) });
+    }""",
+}
+
+
+def test_it_sees_through_the_mending_helpers_and_reports_nothing_that_they_mend(stack, language):
+    source = MENDED[language]
+    stack.write_program(program(source) if language == "python" else source, FILES[language][1])
+    stack.env["HELPERS"] = str(ROOT / "typescript")
+    code, answer = why(stack)
+    names = ["plain", "plain-awsx", "wrapped", "wrapped-awsx"]
+    assert (code, findings(answer)) == (0, [(each, "unknown-fields", "advisory") for each in names])

@@ -27,7 +27,10 @@ _HINDRANCES: dict[Hindrance | None, _Gap] = {
 _REPLAY = "To see what your own callbacks make, pass --replay, which runs them on placeholders, with their side effects"
 _AFTER_UP = "What only `pulumi up` makes known is checked then by the policy pack, or afterwards by this command"
 _BY_A_CALLBACK = _Gap("the program's own callback makes it, from values that are not known yet", _REPLAY)
-_UNFIT = _Gap("a number or a list in it is not known yet, or a callback fails on the placeholder", _AFTER_UP)
+_UNFIT = _Gap(
+    "a number or a list in it is not known yet, or a callback fails on the placeholder or gives a value of a wrong type",
+    _AFTER_UP,
+)
 _UNKNOWN = _Gap("containerDefinitions is not known until `pulumi up`", _AFTER_UP)
 _NO_HOOK = _Gap(_UNKNOWN.reason, "To see inside unknown text without the hook, use `previewable` in the program")
 _HOOK_NOTES: dict[HookState, str] = {

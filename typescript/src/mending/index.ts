@@ -184,16 +184,20 @@ function hasOutputs(value: unknown): boolean {
     return value instanceof Promise || pulumi.Output.isInstance(value) || members.some(hasOutputs);
 }
 
-/** An Output that is not known yet stays as it is. */
+/** An Output that is not known yet stays an Output. */
 async function asFarAsKnown(value: unknown): Promise<unknown> {
     if (value instanceof Promise) {
         return asFarAsKnown(await value);
     }
     if (pulumi.Output.isInstance(value)) {
-        let known: { value: unknown } | undefined;
+        let known: { value: unknown } | undefined,
+            isPartlyKnown = false;
         // An `apply` runs only on a known value, and whether its result is secret is settled either way.
         await pulumi.isSecret(value.apply((each) => void (known = { value: each })));
-        return known ? asFarAsKnown(known.value) : value;
+        const look = (each: unknown) => void (isPartlyKnown = typeof each === "object" && !pulumi.isUnknown(each));
+        await pulumi.isSecret(applyEvenIfUnknown(value, look));
+        // Behind a callback, or `why` would look into such a list, and report what is mended once all of it is known.
+        return known ? asFarAsKnown(known.value) : isPartlyKnown ? value.apply((each) => each) : value;
     }
     if (Array.isArray(value)) {
         return Promise.all(value.map(asFarAsKnown));
