@@ -194,7 +194,7 @@ def test_beside_the_helpers_and_a_dynamic_provider(stack):
     image = aws.ecr.Repository("r").repository_url
     task("wrapped", previewable([web(image=image, environment=NO_VALUE)]))
     task("mended", container_definitions([web(image=image, environment=NO_VALUE)]))
-    awsx("FargateTaskDefinition", "packaged", dict(container=web(image=image, environment=NO_VALUE)))
+    awsx("FargateTaskDefinition", "packaged", dict(container=web(image=image, environment=[dict(name="A")])))
     """
     stack.write_program(program(source))
     code, answer = why(stack)
@@ -206,7 +206,7 @@ MENDED = {
     "python": """
     from ecs_diff_guard.program import container_definitions, stable_containers
     image = aws.ecr.Repository("r").repository_url
-    variables = [*NO_VALUE, dict(name="IMAGE", value=image)]
+    variables = [dict(name="A"), dict(name="IMAGE", value=image)]
     for name, environment in dict(plain=variables, wrapped=pulumi.Output.from_input(variables)).items():
         container = web(image=image, environment=environment, memori=1)
         task(name, container_definitions([container]))

@@ -34,7 +34,8 @@ def builders():
     )
     task("concat", Output.concat("[", Output.json_dumps(web()), "]"))
     task("known", Output.from_input("a").apply(lambda user: Output.json_dumps([web(user=user)])))
-    arguments = {"container": web(image=Output.concat(image, "-slim"))}
+    # The real awsx crashes on an explicit None.
+    arguments = {"container": web(image=Output.concat(image, "-slim"), environment=[{"name": "FLAG"}])}
     awsx.ecs.FargateService("packaged", network_configuration={"subnets": ["a"]}, task_definition_args=arguments)
 
 

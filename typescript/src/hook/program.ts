@@ -35,6 +35,7 @@ const AWSX_INPUTS = awsxArguments(AWSX_CONTAINER);
 const TYPES: Record<string, string> = { string: "string", integer: "number", boolean: "boolean" };
 
 const classicAwsx: string[] = [];
+let hasSpoken = false;
 
 /** Each copy of the SDK is hooked as soon as it is loaded, before anything can take a reference to its functions. */
 export function hookEachSdk(replay: boolean): void {
@@ -132,9 +133,12 @@ function filling(sdk: Sdk, register: Func, replay: boolean): Func {
         const isTrusted = (callback: Func) => isClassic && classicAwsx.some((text) => text.includes(String(callback)));
         const look = (output: Output, shape: Shape) => lookInside(sdk, output, shape, { replay, note, isTrusted });
         const filler = new Filling(sdk, HOOKS_PLACEHOLDER, look);
-        if (type === "pulumi:pulumi:Stack") {
+        // Not on the stack itself: a newer SDK registers that before anything loads its index.
+        if (!hasSpoken) {
+            hasSpoken = true;
             note("ready");
-        } else if (type === "aws:ecs/taskDefinition:TaskDefinition") {
+        }
+        if (type === "aws:ecs/taskDefinition:TaskDefinition") {
             args[7] = filler.filled(props, TEXT_INPUT);
         } else if (remote && type.startsWith("awsx:ecs:")) {
             args[7] = filler.filled(props, AWSX_INPUTS);

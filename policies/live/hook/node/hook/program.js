@@ -24,6 +24,7 @@ const AWSX_CONTAINER = {
 const AWSX_INPUTS = (0, filling_1.awsxArguments)(AWSX_CONTAINER);
 const TYPES = { string: "string", integer: "number", boolean: "boolean" };
 const classicAwsx = [];
+let hasSpoken = false;
 function hookEachSdk(replay) {
     const prototype = node_module_1.default.prototype;
     const load = prototype.load;
@@ -95,10 +96,11 @@ function filling(sdk, register, replay) {
         const isTrusted = (callback) => isClassic && classicAwsx.some((text) => text.includes(String(callback)));
         const look = (output, shape) => lookInside(sdk, output, shape, { replay, note, isTrusted });
         const filler = new filling_1.Filling(sdk, recipes_1.HOOKS_PLACEHOLDER, look);
-        if (type === "pulumi:pulumi:Stack") {
+        if (!hasSpoken) {
+            hasSpoken = true;
             note("ready");
         }
-        else if (type === "aws:ecs/taskDefinition:TaskDefinition") {
+        if (type === "aws:ecs/taskDefinition:TaskDefinition") {
             args[7] = filler.filled(props, TEXT_INPUT);
         }
         else if (remote && type.startsWith("awsx:ecs:")) {
