@@ -1,6 +1,7 @@
 """`make bench`: paired ratios, measured in one run. Exits 1 if a target is missed."""
 
 import compileall
+import gc
 import io
 import json
 import os
@@ -48,24 +49,37 @@ class Row:
     met: bool
 
 
-def seconds(work: Work) -> float:
+def seconds(work: Work, runs: int) -> float:
     start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+    for _ in range(runs):
+        work()
+    return (time.perf_counter() - start) / runs
 
 
-def ratio(title: str, top: Work, bottom: Work, *, at_most: float = float("inf")) -> Row:
+def ratio(title: str, top: Work, bottom: Work, *, at_most: float = float("inf"), bottom_runs: int = 1) -> Row:
     """The median of paired ratios, after a warm-up. The two take turns to go first."""
     top(), bottom()
     pairs = []
     for number in range(ROUNDS):
         step = 1 if number % 2 else -1
-        pairs.append([seconds(work) for work in (top, bottom)[::step]][::step])
+        pairs.append([seconds(*side) for side in ((top, 1), (bottom, bottom_runs))[::step]][::step])
     ratios = sorted(a / b for a, b in pairs)
     times = " / ".join(f"{median(side):.3g} s" for side in zip(*pairs, strict=True))
     measured = f"**{median(ratios):.2f}** ({ratios[0]:.2f} to {ratios[-1]:.2f}; {times})"
     target = "none" if at_most == float("inf") else f"at most {at_most}"
     return Row(title, measured, target, median(ratios) <= at_most)
+
+
+def tenfold(title: str, large: Work, small: Work) -> Row:
+    """The small side runs ten times, or it would slip between the machine's pauses.
+
+    As in `timeit`, the garbage collector is off: only the large side would pay for all that the benchmark itself holds.
+    """
+    gc.disable()
+    try:
+        return ratio(title, large, small, at_most=13, bottom_runs=10)
+    finally:
+        gc.enable()
 
 
 def command(*args: str | Path, exit_codes: tuple[int, ...], prints: str) -> float:
@@ -119,7 +133,7 @@ def many_variables(_: Path) -> Iterator[Row]:
         return work
 
     title = "one definition with 10,000 variables, against 1,000"
-    yield ratio(title, every_policy(10_000), every_policy(1000), at_most=13)
+    yield tenfold(title, every_policy(10_000), every_policy(1000))
 
 
 def odd_inputs(folder: Path) -> Iterator[Row]:
@@ -134,7 +148,7 @@ def odd_inputs(folder: Path) -> Iterator[Row]:
 
     for title, (workload, size) in growth.CASES.items():
         large, small = (Path(tempfile.mkdtemp(dir=folder)) for _ in range(2))
-        yield ratio(title, work(title, workload(large, size)), work(title, workload(small, size // 10)), at_most=13)
+        yield tenfold(title, work(title, workload(large, size)), work(title, workload(small, size // 10)))
 
 
 def previews(folder: Path) -> Iterator[Row]:
@@ -182,12 +196,8 @@ def roots(_: Path) -> Iterator[Row]:
         return run
 
     for shape, graph in growth.GRAPHS.items():
-        yield ratio(
-            f"finding the roots in {shape} of 5,000 resources, against 500",
-            work(*graph(5000)),
-            work(*graph(500)),
-            at_most=13,
-        )
+        title = f"finding the roots in {shape} of 5,000 resources, against 500"
+        yield tenfold(title, work(*graph(5000)), work(*graph(500)))
 
 
 def _clean_tasks() -> list[dict[str, Any]]:
