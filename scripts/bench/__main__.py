@@ -180,7 +180,7 @@ def why(folder: Path) -> Iterator[Row]:
         if not (said.startswith("Nothing in ECS changes") and said.endswith("50 whole, 0 in part, 0 not at all.\n")):
             sys.exit(f"Unexpected result of why:\n{said}")
 
-    title = "`why` on an unchanged stack of those 500 resources, against a plain `pulumi preview`"
+    title = "`why` on an unchanged stack of 500 resources, against a plain `pulumi preview`"
     yield ratio(title, ask, partial(stack.output, "preview"), at_most=1.1)
 
 

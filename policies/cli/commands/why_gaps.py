@@ -28,7 +28,7 @@ _REPLAY = "To see what your own callbacks make, pass --replay, which runs them o
 _AFTER_UP = "What only `pulumi up` makes known is checked then by the policy pack, or afterwards by this command"
 _BY_A_CALLBACK = _Gap("the program's own callback makes it, from values that are not known yet", _REPLAY)
 _UNFIT = _Gap(
-    "a number or a list in it is not known yet, or a callback fails on the placeholder or gives a value of a wrong type",
+    "a number or a list in it is not known yet, or a callback fails on the placeholder or gives a wrong type",
     _AFTER_UP,
 )
 _UNKNOWN = _Gap("containerDefinitions is not known until `pulumi up`", _AFTER_UP)
