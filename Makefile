@@ -11,7 +11,7 @@ demo: setup
 	@$(DEV) -m scripts.demo
 
 test: setup
-	$(DEV) -m pytest --numprocesses=auto --maxprocesses=4 -q -m "not nodejs"
+	$(DEV) -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal -q -m "not nodejs"
 
 lint: setup
 	$(DEV) -m ruff check .
@@ -30,7 +30,7 @@ snapshots: setup
 
 typescript: setup
 	$(DEV) -m scripts.check_typescript
-	$(DEV) -m pytest --numprocesses=auto --maxprocesses=4 -q -m nodejs
+	$(DEV) -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal -q -m nodejs
 
 bench: setup
 	$(DEV) -m scripts.bench

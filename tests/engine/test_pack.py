@@ -64,7 +64,8 @@ def test_the_children_of_awsx_are_checked(stack):
     stack.write_program(
         program("""
         container = web(environment=[{"name": "FLAG"}], healthCheck={"command": ["CMD", "true"]})
-        awsx("FargateService", "api", {"taskDefinitionArgs": {"container": container}})
+        network = {"subnets": ["a"]}
+        awsx("FargateService", "api", {"networkConfiguration": network, "taskDefinitionArgs": {"container": container}})
         """)
     )
     run = stack.preview()
