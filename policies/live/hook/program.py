@@ -20,6 +20,7 @@ from .recipes import BUILDERS, Evaluation, is_replaying, record
 
 _TASK_DEFINITION = "aws:ecs/taskDefinition:TaskDefinition"  # importing `model` would slow the program down
 _TEXT_INPUTS = {"containerDefinitions", "container_definitions"}
+_TASK = Shape.of_fields({"containerDefinitions": CONTAINERS})
 # awsx passes a container's name on to the service, where no placeholder may go.
 _AWSX_CONTAINER = Shape.of_fields({name: shape for name, shape in CONTAINER.fields.items() if name != "name"})
 _AWSX = awsx_arguments(_AWSX_CONTAINER)
@@ -68,9 +69,8 @@ def _filling(prepare: Any, replay: bool) -> Any:
         if ty == "pulumi:pulumi:Stack":
             _note(res, "ready")
         elif ty == _TASK_DEFINITION:
-            shape = Shape.of_fields({"containerDefinitions": CONTAINERS})
             texts = {name: props[name] for name in _TEXT_INPUTS if isinstance(props.get(name), pulumi.Output)}
-            props = {**props, **Filling(HOOKS_PLACEHOLDER, look_inside).filled(texts, shape)}
+            props = {**props, **Filling(HOOKS_PLACEHOLDER, look_inside).filled(texts, _TASK)}
         elif remote and ty.startswith("awsx:ecs:"):
             props = Filling(HOOKS_PLACEHOLDER, look_inside).filled(props, _AWSX)
         return prepare(res, ty, custom, remote, props, *rest, **more)
