@@ -63,6 +63,10 @@ def camel_case(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])_([a-z])", lambda match: match[1].upper(), name)
 
 
+def snake_case(name: str) -> str:
+    return re.sub("(?=[A-Z])", "_", name).lower()
+
+
 def as_the_sdk_respells(path: str) -> str:
     """Python's SDK respells a whole input's name in `ignore_changes`, but no longer path."""
     return camel_case(path) if path.isidentifier() else path

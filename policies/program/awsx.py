@@ -1,7 +1,6 @@
 """Helpers for awsx's ECS components, which build their own JSON and pass no option on to their children."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from functools import reduce
 from inspect import isawaitable
@@ -13,7 +12,7 @@ from ..ecs.shapes import CONTAINERS, Address
 from ..filling import CONTAINER, field_name, fields_of, is_typed, shape_of_containers, with_fields
 from ..jsontext.spans import REMOVE
 from ..model import SERVICE
-from ..model.addresses import as_the_sdk_respells
+from ..model.addresses import as_the_sdk_respells, snake_case
 from .mending import as_far_as_known, as_json, judged
 
 T = TypeVar("T")
@@ -115,9 +114,8 @@ def _key_in(value: Any, name: str | int) -> Any:
     """As `value` spells it, or would."""
     if isinstance(name, int) or name in (fields := fields_of(value) or {}):
         return name
-    snake_case = re.sub("(?=[A-Z])", "_", name).lower()
     spelt = (key for key in fields if str(key).lower().replace("_", "") == name.lower())
-    return next(spelt, snake_case if is_typed(value) else name)
+    return next(spelt, snake_case(name) if is_typed(value) else name)
 
 
 def _child(value: Any, step: str | int) -> Any:

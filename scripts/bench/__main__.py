@@ -6,7 +6,6 @@ import io
 import json
 import os
 import platform
-import re
 import subprocess
 import sys
 import tempfile
@@ -22,6 +21,7 @@ from typing import Any
 from policies.cli.main import main as run_command
 from policies.explain.stacks import explain_stack
 from policies.model import TASK_DEFINITION, Deployed, Resource
+from policies.model.addresses import snake_case
 from policies.provider.definition import read_containers
 from policies.readers import Assumptions
 from policies.readers.preview import of_digest
@@ -203,7 +203,7 @@ def roots(_: Path) -> Iterator[Row]:
 def _clean_tasks() -> list[dict[str, Any]]:
     """With the keys of the Python SDK."""
     return [
-        {re.sub("(?=[A-Z])", "_", key).lower(): value for key, value in workloads.task_inputs(10 * number, 10).items()}
+        {snake_case(key): value for key, value in workloads.task_inputs(10 * number, 10).items()}
         for number in range(50)
     ]
 

@@ -1,12 +1,12 @@
 """Runs on the real provider the documented examples of each rule that predicts a diff."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from policies.model import SERVICE, TASK_DEFINITION, Resource, Rule
+from policies.model.addresses import snake_case
 from policies.model.resource_types import CLOUD_MAP_SERVICE, LISTENER_RULES, SCALING_GROUP
 from policies.rulekit.samples import LOAD_BALANCING
 from policies.rules import RULES
@@ -95,7 +95,7 @@ def _stored(request: Values, rule: Rule, example: Resource) -> Values:
 
 
 def _snake_case(name: str) -> str:
-    return _BLOCKS.get(name) or re.sub("(?=[A-Z])", "_", name).lower()
+    return _BLOCKS.get(name) or snake_case(name)
 
 
 def _arguments(value: Any) -> Any:
