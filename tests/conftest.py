@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import json
 from types import SimpleNamespace
 
@@ -50,7 +51,7 @@ def snapshot(snapshot):
 
 @pytest.fixture
 def monitor():
-    """Starts a mocked preview on an event loop of its own."""
+    """Starts a mocked preview on an event loop of its own. The SDK's settings are global, so they are put back."""
     loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
 
@@ -63,3 +64,6 @@ def monitor():
     yield start
     loop.run_until_complete(asyncio.gather(*asyncio.all_tasks(loop), asyncio.sleep(0), return_exceptions=True))
     loop.close()
+    asyncio.set_event_loop(None)
+    pulumi.runtime.reset_options(project="project", stack="stack", organization="organization")
+    gc.collect()  # a failed Output logs its error when it is freed, which must not be in a later test

@@ -88,3 +88,4 @@ def test_it_sets_an_event_loop_if_there_is_none():
     loop = asyncio.get_event_loop()
     assert not loop.is_closed()
     loop.close()
+    asyncio.set_event_loop(None)
