@@ -79,9 +79,10 @@ def _drained_pipe(data: bytearray) -> Iterator[int]:
 
 @contextmanager
 def _interrupted_by_signals() -> Iterator[None]:
-    """A cancelled job and a closed terminal stop Pulumi, as Ctrl-C does."""
+    """A cancelled job and a closed terminal stop Pulumi, as Ctrl-C does. What `nohup` ignores stays ignored."""
     numbers = (signal.SIGTERM, signal.SIGHUP) if os.name == "posix" else ()
-    before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
+    heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+    before = {number: signal.signal(number, signal.default_int_handler) for number in heeded}
     try:
         yield
     finally:

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -109,7 +110,8 @@ def test_an_interrupt_stops_pulumi_and_leaves_nothing(stack, number):
     stack.write_program(program(hang))
     stack.initialise()
     command = [sys.executable, "-m", "policies", "why", f"--cwd={stack.project}"]
-    with subprocess.Popen(command, cwd=ROOT, env=stack.env, stderr=subprocess.PIPE) as running:
+    heed = partial(signal.signal, number, signal.SIG_DFL)  # a shell starts a background job with Ctrl-C ignored
+    with subprocess.Popen(command, cwd=ROOT, env=stack.env, stderr=subprocess.PIPE, preexec_fn=heed) as running:
         while not started.exists() and running.poll() is None:
             time.sleep(0.1)
         assert len(processes_in(stack.folder)) > 3
