@@ -9,6 +9,7 @@ import pytest
 
 from policies import testing
 from policies.rules import RULES
+from standin.stack import Stack
 
 from .helpers import INPUTS, ROOT, env, web
 from .pulumi_files import preview, state, step
@@ -73,6 +74,7 @@ JSON_FIELDS = {
     "explain rollback.json": {"rollbacks": "resource from to fix", "related": "resource operation differences notes"},
     "diff stored.json task.json": EXPLAINED,
 }
+WHY_FIELDS = "resources related rollbacks errors unchecked findings exempted previews notes"
 
 
 def public(dotted):
@@ -123,6 +125,19 @@ def test_json_fields(cli, command):
     for key, fields in JSON_FIELDS[command].items():
         entries = printed["resources"][0][key] if key == "differences" else printed[key]
         assert set(fields.split()) <= set(entries[0])
+
+
+def test_json_fields_of_why(tmp_path):
+    stack = Stack(tmp_path)
+    stack.load_example("redeploys")
+    stack.initialise()
+    stack.output("config", "set", "--secret", "dbPassword", "hunter2")
+    printed = json.loads(stack.guard("why", "--format=json").stdout)
+    assert set(WHY_FIELDS.split()) <= set(printed)
+    for key in ("resources", "related"):
+        assert {*EXPLAINED["resources"].split(), "follows"} <= set(printed[key][0])
+    assert {"container", "path", "origin", "policy", "fix", "exempted"} <= set(printed["related"][0]["differences"][0])
+    assert set(FINDING_FIELDS.split()) <= set(printed["findings"][0])
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 
 from policies import testing
 from policies.rules import RULES
+from standin.stack import Stack
 
 from .helpers import INPUTS, ROOT, env, message, switched_on, task, web
 from .pulumi_files import export, preview, state, step, values
@@ -107,6 +108,22 @@ def test_other_wordings(snapshot):
 def test_command(cli, name, snapshot):
     run = cli(*RUNS[name].split(), files=FILES)
     assert f"$ ecs-diff-guard {RUNS[name]}\n{run.out}{run.err}exit {run.code}\n" == snapshot
+
+
+def test_why(tmp_path, snapshot):
+    """Through the real engine, on a stack with a secret, a changing value upstream and an edit."""
+    stack = Stack(tmp_path)
+    stack.load_example("redeploys")
+    stack.initialise()
+    stack.output("config", "set", "--secret", "dbPassword", "hunter2")
+    assert stack.up(pack=None).exit_code == 0
+    stack.write_program((stack.project / "__main__.py").read_text(encoding="utf-8").replace("256", "512"))
+    stack.env.pop("GITHUB_WORKSPACE", None)
+    said = ""
+    for format_ in ("text", "markdown", "github", "json"):
+        done = stack.guard("why", "--format", format_)
+        said += f"$ ecs-diff-guard why --format {format_}\n{done.stdout}{done.stderr}exit {done.returncode}\n\n"
+    assert said == snapshot
 
 
 def test_sarif(cli, snapshot):

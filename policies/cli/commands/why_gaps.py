@@ -25,7 +25,7 @@ _HINDRANCES: dict[Hindrance | None, _Gap] = {
     None: _Gap(_HIDDEN, "For the secrets, preview with the policy pack, which is given them"),
 }
 _REPLAY = "To see what your own callbacks make, pass --replay, which runs them on placeholders, with their side effects"
-_AFTER_UP = "What only `pulumi up` makes known is checked then by the policy pack, or afterwards by this command"
+_AFTER_UP = "To check the values that are not known yet, run this again after `pulumi up`"
 _BY_A_CALLBACK = _Gap("the program's own callback makes it, from values that are not known yet", _REPLAY)
 _UNFIT = _Gap(
     "a number or a list in it is not known yet, or a callback fails on the placeholder or gives a wrong type",
