@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 import functools
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import isawaitable
@@ -38,9 +39,17 @@ def record() -> None:
         setattr(output, name, staticmethod(_recording_builder(getattr(output, name))))
 
 
+def _needs_a_recipe() -> bool:
+    """Not what the SDK makes for itself, such as URNs: keeping all that alive slowed a program by a tenth."""
+    caller = sys._getframe(2).f_globals.get("__name__", "")
+    return not (_building or caller.startswith("pulumi.runtime."))
+
+
 def _recording_apply(apply: Any) -> Any:
     @functools.wraps(apply)
     def recording(self: pulumi.Output[Any], func: Any, run_with_unknowns: Any = False) -> Any:
+        if not (is_replaying.get() or _needs_a_recipe()):
+            return apply(self, func, run_with_unknowns)
         recipe = _Recipe(self, func, is_users=getattr(func, "__module__", None) not in _TRUSTED_MODULES)
 
         def run(value: Any) -> Any:
@@ -59,17 +68,16 @@ def _recording_apply(apply: Any) -> Any:
 def _recording_builder(build: Any) -> Any:
     @functools.wraps(build)
     def recording(*args: Any, **kwargs: Any) -> Any:
-        if _building:
-            return build(*args, **kwargs)
         _building.append(build)
         try:
             made = build(*args, **kwargs)
         finally:
             _building.pop()
-        # A copy, as the program may go on to change its lists. An encoder that it passes is its own code.
-        vars(made)[_RECIPE] = _Recipe(
-            _copied((args, kwargs)), lambda given: build(*given[0], **given[1]), is_users="cls" in kwargs
-        )
+        if _needs_a_recipe():
+            # A copy, as the program may go on to change its lists. An encoder that it passes is its own code.
+            vars(made)[_RECIPE] = _Recipe(
+                _copied((args, kwargs)), lambda given: build(*given[0], **given[1]), is_users="cls" in kwargs
+            )
         return made
 
     return recording
