@@ -35,6 +35,7 @@ from ..bootstrap import ensure, pip_install
 from . import growth, workloads
 
 ROUNDS = 5
+PREVIEW_ROUNDS = 21  # two runs of one preview can differ by more than its target allows
 CFN_LINT = "cfn-lint==1.64.0"
 GUARD = [sys.executable, "-m", "policies"]
 
@@ -56,11 +57,13 @@ def seconds(work: Work, runs: int) -> float:
     return (time.perf_counter() - start) / runs
 
 
-def ratio(title: str, top: Work, bottom: Work, *, at_most: float = float("inf"), bottom_runs: int = 1) -> Row:
+def ratio(
+    title: str, top: Work, bottom: Work, *, at_most: float = float("inf"), bottom_runs: int = 1, rounds: int = ROUNDS
+) -> Row:
     """The median of paired ratios, after a warm-up. The two take turns to go first."""
     top(), bottom()
     pairs = []
-    for number in range(ROUNDS):
+    for number in range(rounds):
         step = 1 if number % 2 else -1
         pairs.append([seconds(*side) for side in ((top, 1), (bottom, bottom_runs))[::step]][::step])
     ratios = sorted(a / b for a, b in pairs)
@@ -164,7 +167,7 @@ def previews(folder: Path) -> Iterator[Row]:
 
     (stack.project / "workload.json").write_text(json.dumps([350, 50, tasks]), encoding="utf-8")
     title = "preview of 350 buckets, 100 listeners and rules, and 50 tasks, against a pack of one empty policy"
-    yield ratio(title, ours, one_empty_policy, at_most=1.1)
+    yield ratio(title, ours, one_empty_policy, at_most=1.1, rounds=PREVIEW_ROUNDS)
     (stack.project / "workload.json").write_text(json.dumps([14, 2, tasks[:2]]), encoding="utf-8")
     yield ratio("preview of 20 such resources, against no pack", ours, partial(stack.output, "preview"))
 
@@ -181,7 +184,7 @@ def why(folder: Path) -> Iterator[Row]:
             sys.exit(f"Unexpected result of why:\n{said}")
 
     title = "`why` on an unchanged stack of 500 resources, against a plain `pulumi preview`"
-    yield ratio(title, ask, partial(stack.output, "preview"), at_most=1.1)
+    yield ratio(title, ask, partial(stack.output, "preview"), at_most=1.1, rounds=PREVIEW_ROUNDS)
 
 
 def roots(_: Path) -> Iterator[Row]:
