@@ -37,6 +37,7 @@ class Quirk(Enum):
     RESOURCE_NAME = auto()  # it is the name that the program gives the resource
     CALENDAR = auto()  # it may be the date of the run
     HASH_OF_CHANGES = auto()  # awsx's family, which follows the other differences
+    HASH_OF_MENDING = auto()  # awsx's family, which changed because the program now sends what is stored
     HASH_OF_SPELLING = auto()  # awsx's family, which changed with a difference that the provider forgives
 
 

@@ -14,6 +14,7 @@ from .flow import Flow, new_texts
 from .rerun import Rerun
 
 _SENT_ANEW = (Basis.EDIT, Basis.CLOCK, Basis.TWO_PREVIEWS)
+_HASHES = (Quirk.HASH_OF_CHANGES, Quirk.HASH_OF_MENDING, Quirk.HASH_OF_SPELLING)
 
 
 def follow_upstream(
@@ -55,7 +56,7 @@ def _find_leaders(explanation: Explanation, step: Step, flow: Flow, rerun: Rerun
 
     def with_leaders(cause: Cause) -> Cause:
         name, value = cause.difference.input, cause.difference.new
-        if cause.basis not in _SENT_ANEW or cause.quirk in (Quirk.HASH_OF_CHANGES, Quirk.HASH_OF_SPELLING):
+        if cause.basis not in _SENT_ANEW or cause.quirk in _HASHES:
             return cause
         if rerun and cause.basis is Basis.TWO_PREVIEWS:
             leaders = flow.behind_value(step, name, value, rerun.unstable_texts)

@@ -159,6 +159,14 @@ def test_under_awsx_an_order_that_keeps_changing_is_perpetual():
     }
 
 
+def test_under_awsx_the_last_replacement_after_a_mend_is_an_edit(cli):
+    mended = values(web(), family="api-11111111")
+    last = task(values(web(environment=env(("FLAG", None))), family="api-00000000"), mended, type_=UNDER_AWSX)
+    last["oldState"]["outputs"]["containerDefinitions"] = mended["containerDefinitions"]
+    assert explain([last], [last]) == {"api": ([], [("family", "edit")])}
+    assert "replaced one last time" in cli("explain", "p.json", files={"p.json": preview(last)}).out
+
+
 def test_a_resource_whose_own_name_keeps_changing():
     first, second = ([change(name, None, values(web()), TASK_DEFINITION)] for name in ("api-1", "api-2"))
     assert explain(first, second) == {"api-1": ([], [("name", "perpetual")])}

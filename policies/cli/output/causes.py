@@ -34,6 +34,10 @@ _QUIRKS = {
     Quirk.RESOURCE_NAME: "give the resource a name that stays the same",
     Quirk.CALENDAR: "none, unless the program takes this date from the clock: then it changes once a day",
     Quirk.HASH_OF_CHANGES: "none is needed: awsx makes `family` from a hash of the text, so it follows the other edits",
+    Quirk.HASH_OF_MENDING: (
+        "none is needed: the containers now match what ECS stored. awsx makes `family` from a hash of their text, "
+        "so it is replaced one last time"
+    ),
     Quirk.HASH_OF_SPELLING: (
         "the containers were only reordered or respelt, but awsx makes `family` from a hash of their text. "
         "Set `family` in `taskDefinitionArgs`, or keep the order stable"
