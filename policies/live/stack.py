@@ -6,6 +6,7 @@ import shutil
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
@@ -87,6 +88,8 @@ class LiveStack:
             notes = Notes(digest.get("diagnostics") or ())
             if failure:
                 digest["diagnostics"] = [{"severity": "error"}]  # a blocked preview need not hold one
+            # Pulumi lists them as they finish, which differs from run to run.
+            digest["steps"] = sorted(digest.get("steps") or (), key=itemgetter("urn"))
             self._add_places(digest, notes)
             plans = _parsed(finished.plan).get("resourcePlans") or {}
             document = self._read(digest, plans, started)
@@ -107,7 +110,7 @@ class LiveStack:
         )
 
     def _add_places(self, digest: Json, notes: Notes) -> None:
-        for entry in digest.get("steps") or ():
+        for entry in digest["steps"]:
             if "newState" in entry and (place := notes.place(entry["urn"])):
                 file = _relative(Path(place[0]), self._project.parent)
                 entry["newState"]["sourcePosition"] = f"project:///{quote(file)}#{place[1]}"

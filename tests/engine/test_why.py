@@ -214,7 +214,7 @@ served(definition, triggers=dict(at=RANDOM))
         True,
         1,
     )
-    assert re.search(r'3 resources \(task definition\) at __main__.py:\d+(?s:.*)In: . \(container ".*, .*, ', said)
+    assert re.search(r'3 resources \(task definition\) at __main__.py:\d+(?s:.*)In: a .*, b .*, c ', said)
 
 
 def test_from_another_folder_on_a_stack_that_is_not_selected_and_has_no_config_file(stack):
