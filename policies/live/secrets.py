@@ -6,15 +6,14 @@ from typing import Any
 
 from ..model import TASK_DEFINITION
 from ..model.opaque import from_pulumi, is_hidden, is_secret
-from ..readers.preview import with_refreshes_named
 from ..readers.states import type_in
 
 Json = dict[str, Any]
 
 
 def unmasked(digest: Json, plans: Mapping[str, Json], exported: Mapping[str, Json]) -> Json:
-    """A copy of the preview. `plans` and `exported` are by URN, and may be empty."""
-    entries = with_refreshes_named(digest.get("steps") or [])
+    """A copy of a preview whose refreshes are matched. `plans` and `exported` are by URN, and may be empty."""
+    entries = digest["steps"]
     refreshed = {entry["urn"] for entry in entries if entry["op"] == "refresh"}
 
     def revealed(entry: Json) -> Json:

@@ -89,7 +89,7 @@ class LiveStack:
             if failure:
                 digest["diagnostics"] = [{"severity": "error"}]  # a blocked preview need not hold one
             # Pulumi lists them as they finish, which differs from run to run.
-            digest["steps"] = sorted(digest.get("steps") or (), key=itemgetter("urn"))
+            digest["steps"] = sorted(preview.with_refreshes_matched(digest.get("steps") or []), key=itemgetter("urn"))
             self._add_places(digest, notes)
             plans = _parsed(finished.plan).get("resourcePlans") or {}
             document = self._read(digest, plans, started)

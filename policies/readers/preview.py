@@ -40,7 +40,7 @@ def read(source: Source, assumptions: Assumptions) -> Document:
 
 def of_digest(name: str, digest: dict[str, Any], assumptions: Assumptions, planned: Mapping[str, Any] = {}) -> Document:
     """`planned` holds the outputs that a plan gives, by URN."""
-    entries = with_refreshes_named(digest.get("steps") or [])
+    entries = with_refreshes_matched(digest.get("steps") or [])
     failed = any(entry.get("severity") == "error" for entry in digest.get("diagnostics") or [])
     if _is_only_a_refresh(entries):  # so the program did not run, and no step is a verdict
         stored = [{"provider": each.get("provider")} | each["oldState"] for each in entries if "oldState" in each]
@@ -93,16 +93,26 @@ def _is_unread(entry: dict[str, Any]) -> bool:
     return bool(new) and not entry["newState"].get("external") and about(type_in(entry["urn"])).is_unread
 
 
-def with_refreshes_named(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Newer CLIs call a refresh that finds a change an update. Unlike a real one, its new state has an id."""
+def with_refreshes_matched(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each refresh is called one, and has the URN of its resource's own step, which an alias may have changed."""
     if not any(entry["op"] == "refresh" for entry in entries):
         return entries
+    urns = {_old_urn(entry): entry["urn"] for entry in entries if "oldState" in entry and not _is_refresh(entry)}
     return [
-        entry | {"op": "refresh"}
-        if entry["op"] == "update" and entry.get("detailedDiff") is not None and entry["newState"].get("id")
-        else entry
+        entry | {"op": "refresh", "urn": urns.get(_old_urn(entry), entry["urn"])} if _is_refresh(entry) else entry
         for entry in entries
     ]
+
+
+def _is_refresh(entry: dict[str, Any]) -> bool:
+    """Newer CLIs call a refresh that finds a change an update. Unlike a real one, its new state has an id."""
+    if entry["op"] == "update" and entry.get("detailedDiff") is not None:
+        return bool(entry["newState"].get("id"))
+    return bool(entry["op"] == "refresh")
+
+
+def _old_urn(entry: dict[str, Any]) -> str:
+    return str((entry.get("oldState") or {}).get("urn", entry["urn"]))
 
 
 def _step(entries: list[dict[str, Any]], reader: StateReader, planned_outputs: Any) -> Step:

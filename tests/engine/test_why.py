@@ -214,7 +214,22 @@ served(definition, triggers=dict(at=RANDOM))
         True,
         1,
     )
-    assert re.search(r'3 resources \(task definition\) at __main__.py:\d+(?s:.*)In: a .*, b .*, c ', said)
+    assert re.search(r"3 resources \(task definition\) at __main__.py:\d+(?s:.*)In: a .*, b .*, c ", said)
+
+
+def test_a_renamed_definition_is_one_resource_and_a_changing_tag_is_said_once(stack):
+    source = """
+text = Output.json_dumps([web(user=SECRET)])
+aws.ecs.TaskDefinition("{}", family="api", container_definitions=text, tags=dict(at={}), opts=ResourceOptions({}))
+"""
+    deploy(stack, source.format("old", "'1'", ""))
+    write(stack, source.format("new", "'1'", "aliases=[pulumi.Alias(name='old')]"))
+    code, answer = why(stack, "--refresh")
+    assert (code, roots(answer), answer["resources"][0]["checked"]) == (0, {"TaskDefinition new": []}, True)
+
+    write(stack, source.format("old", "RANDOM", ""))
+    said = stack.guard("why").stdout
+    assert ("`tags.at` differs" in said, said.count("old (task definition)")) == (True, 1)
 
 
 def test_from_another_folder_on_a_stack_that_is_not_selected_and_has_no_config_file(stack):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from ...explain.explanation import Cause, Explanation
+from ...explain.explanation import Basis, Cause, Explanation
 from ...explain.rollbacks import Rollback
 from ...jsontext.placeholders import PLACEHOLDER
 from ...model import TASK_DEFINITION, Resource, printable
@@ -166,6 +166,7 @@ def store_of(explanation: Explanation) -> str:
 
 def cause_details(cause: Cause, explanation: Explanation, show_values: bool) -> Iterator[str]:
     is_secret = cause.difference.input in explanation.secrets
+    show_values = show_values and cause.basis is not Basis.NEW  # which has none but its name
     if show_values and is_secret:
         yield "Its values are not shown, because this input holds a secret."
     for label, value in old_and_new(cause.difference, frozenset()).items() if show_values and not is_secret else ():

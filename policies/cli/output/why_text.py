@@ -44,7 +44,8 @@ def lines(report: WhyReport) -> Iterator[str]:
 
 def blocks(report: WhyReport) -> Iterator[Block]:
     """The first is the answer, and the last says what was checked."""
-    changes = [*report.explanations, *report.related]
+    # A task definition that is updated in place has its causes among the related.
+    changes = [*(each for each in report.explanations if each.operation != "update"), *report.related]
     followers = defaultdict(list)
     for each in sorted(changes, key=lambda each: (each.new.is_ecs, each.new.type != TASK_DEFINITION)):
         for root in each.roots:
