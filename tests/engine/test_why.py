@@ -214,7 +214,8 @@ served(definition, triggers=dict(at=RANDOM))
         True,
         1,
     )
-    assert re.search(r"3 resources \(task definition\) at __main__.py:\d+(?s:.*)In: a .*, b .*, c ", said)
+    members = re.escape('In: a (container "a"), b (container "b"), c (container "c")')
+    assert re.search(rf"3 resources \(task definition\) at __main__.py:\d+(?s:.*){members}", said)
 
 
 def test_a_renamed_definition_is_one_resource_and_a_changing_tag_is_said_once(stack):
