@@ -73,10 +73,9 @@ def recognise_hashed_family(explanation: Explanation, last_run: Resource) -> Non
         return
     edits = [each for each in compare_resources(last_run, new).differences if each.input == "containerDefinitions"]
     index = explanation.causes.index(family)
-    still_differs = explanation.pending or "containerDefinitions" in {
-        each.difference.input for each in explanation.causes
-    }
     if edits:
+        differing = {each.difference.input for each in explanation.causes}
+        still_differs = explanation.pending or "containerDefinitions" in differing
         family = replace(family, quirk=Quirk.HASH_OF_CHANGES if still_differs else Quirk.HASH_OF_MENDING)
         if all(is_clock(edit.old, edit.new, last_run.program.run_at, new.program.run_at) for edit in edits):
             family = replace(family, basis=Basis.CLOCK)
