@@ -47,8 +47,7 @@ def explain_noisy_diff(stack: Stack) -> None:
 def ask_why(stack: Stack) -> None:
     print("\n=== 5. A deployed stack with a secret, after an edit of `memory`: examples/redeploys\n", flush=True)
     stack.load_example("redeploys")
-    stack.initialise()
-    stack.output("config", "set", "--secret", "dbPassword", PASSWORD)
+    stack.set_secret("dbPassword", PASSWORD)
     expect(stack.up(pack=None).exit_code == 0, "the deployment should succeed")
     stack.write_program((stack.project / "__main__.py").read_text(encoding="utf-8").replace("256", "512"))
     print("$ ecs-diff-guard why", flush=True)

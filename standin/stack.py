@@ -71,6 +71,10 @@ class Stack:
     def write_program(self, source: str, file: str = "__main__.py") -> None:
         (self.project / file).write_text(source, encoding="utf-8")
 
+    def set_secret(self, name: str, value: str) -> None:
+        self.initialise()
+        self.output("config", "set", "--secret", name, value)
+
     def use_nodejs(self) -> None:
         """With the packages of `typescript/`, and with the real language host if the CLI has one."""
         (self.project / "Pulumi.yaml").write_text("name: shop\nruntime: nodejs\n", encoding="utf-8")

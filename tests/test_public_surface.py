@@ -130,8 +130,7 @@ def test_json_fields(cli, command):
 def test_json_fields_of_why(tmp_path):
     stack = Stack(tmp_path)
     stack.load_example("redeploys")
-    stack.initialise()
-    stack.output("config", "set", "--secret", "dbPassword", "hunter2")
+    stack.set_secret("dbPassword", "hunter2")
     printed = json.loads(stack.guard("why", "--format=json").stdout)
     assert set(WHY_FIELDS.split()) <= set(printed)
     for key in ("resources", "related"):

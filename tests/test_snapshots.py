@@ -114,8 +114,7 @@ def test_why(tmp_path, snapshot):
     """Through the real engine, on a stack with a secret, a changing value upstream and an edit."""
     stack = Stack(tmp_path)
     stack.load_example("redeploys")
-    stack.initialise()
-    stack.output("config", "set", "--secret", "dbPassword", "hunter2")
+    stack.set_secret("dbPassword", "hunter2")
     assert stack.up(pack=None).exit_code == 0
     stack.write_program((stack.project / "__main__.py").read_text(encoding="utf-8").replace("256", "512"))
     stack.env.pop("GITHUB_WORKSPACE", None)

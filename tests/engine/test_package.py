@@ -65,8 +65,7 @@ def installed(source, extra, folder, stack):
 
 def assert_diagnoses_the_example(stack, command, line):
     """Without the hook, the unknown image would hide the variable."""
-    stack.initialise()
-    stack.output("config", "set", "--secret", "dbPassword", "hunter2")
+    stack.set_secret("dbPassword", "hunter2")
     done = stack.guard("why", command=[command])
     assert (done.returncode, done.stderr) == (1, "")
     for words in ("`buildArgs.BUILD_ID` differs", f"{line}: [mandatory] env-value-missing"):
