@@ -1,15 +1,16 @@
-"""Runs one Pulumi command to its end. What it writes stays in memory, and no process outlives it."""
+"""Runs one command to its end. What it writes stays in memory, and no process outlives it."""
 
 import os
 import signal
 import subprocess
+import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-HAS_PIPES = os.name == "posix" and Path("/dev/fd").is_dir()
+HAS_PIPES = hasattr(os, "mkfifo")
 _SECONDS_TO_STOP = 2
 _END = b"\0"  # which no JSON holds
 
@@ -20,35 +21,35 @@ class Finished:
     output: bytes
     errors: str
     plan: bytes = b""
+    missed_the_pipe: bool = False  # there is none, or Pulumi could not open it, as from within a container
 
 
 def run(command: Sequence[str], folder: Path, environment: Mapping[str, str], *, with_plan: bool = False) -> Finished:
     """The plan holds secrets in plain text, so it is saved into a pipe."""
-    if not with_plan:
-        return Finished(*_run(command, folder, environment, ()))
-    plan = bytearray()
-    with _drained_pipe(plan) as pipe:
-        results = _run([*command, "--show-secrets", f"--save-plan=/dev/fd/{pipe}"], folder, environment, (pipe,))
-    return Finished(*results, bytes(plan))
+    plan, pipe = bytearray(), None
+    with _interrupted_by_signals(), ExitStack() as cleanup:
+        if with_plan and HAS_PIPES:
+            with suppress(OSError):
+                pipe = cleanup.enter_context(_drained_pipe(plan))
+        options = ["--show-secrets", f"--save-plan={pipe}"] if pipe else []
+        exit_code, output, errors = _run([*command, *options], folder, environment)
+    # Pulumi opens it last, after it has printed the whole preview.
+    is_unreachable = bool(pipe and exit_code and output and not plan and f"{pipe}: " in errors)
+    missed = with_plan and (not pipe or is_unreachable or not (exit_code or plan))
+    return Finished(0 if is_unreachable else exit_code, output, errors, bytes(plan), missed)
 
 
-def _run(
-    command: Sequence[str], folder: Path, environment: Mapping[str, str], pipes: Sequence[int]
-) -> tuple[int, bytes, str]:
+def _run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> tuple[int, bytes, str]:
     # Pulumi gives each plugin a process group of its own, so only a session holds them all.
-    with (
-        _interrupted_by_signals(),
-        subprocess.Popen(
-            command,
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            pass_fds=pipes,
-            start_new_session=True,
-        ) as process,
-    ):
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    ) as process:
         try:
             output, errors = process.communicate()
         finally:
@@ -57,24 +58,26 @@ def _run(
 
 
 @contextmanager
-def _drained_pipe(data: bytearray) -> Iterator[int]:
-    """Its end is marked, because a process that has inherited the pipe may keep it open for ever."""
-    reading, writing = os.pipe()
+def _drained_pipe(data: bytearray) -> Iterator[Path]:
+    """It has a name, because a launcher such as Pulumi's npm package does not pass descriptors on."""
+    with tempfile.TemporaryDirectory(prefix="ecs-diff-guard-") as folder:  # which only its owner can enter
+        path = Path(folder, "plan")
+        os.mkfifo(path, 0o600)
+        # Open at both ends, so that nobody waits for the other. So its end must be marked.
+        with path.open("r+b", buffering=0) as pipe:
 
-    def drain() -> None:
-        while not data.endswith(_END):
-            data.extend(os.read(reading, 1024 * 1024))
-        data.pop()
+            def drain() -> None:
+                while not data.endswith(_END):
+                    data.extend(pipe.read(64 * 1024))
+                data.pop()
 
-    reader = threading.Thread(target=drain, daemon=True)
-    reader.start()
-    try:
-        yield writing
-    finally:
-        os.write(writing, _END)
-        reader.join()
-        os.close(writing)
-        os.close(reading)
+            reader = threading.Thread(target=drain, daemon=True)
+            reader.start()
+            try:
+                yield path
+            finally:
+                pipe.write(_END)
+                reader.join()
 
 
 @contextmanager
