@@ -52,9 +52,15 @@ def install(settings: str) -> None:
     resources.prepare_resource = _filling(resources.prepare_resource, json.loads(settings)["replay"])
     rpc.transfer_properties = _watching(rpc.transfer_properties)
     rpc.deserialize_property = _veiling(rpc.deserialize_property, rpc.UNKNOWN)
-    pulumi.Resource.__new__ = _not_in_a_replay(lambda cls, *_, **__: object.__new__(cls))  # type: ignore[method-assign]
+    pulumi.Resource.__new__ = _not_in_a_replay(_new_resource)  # type: ignore[method-assign]
     for name in filter(functools.partial(hasattr, pulumi.runtime), _CALLS):
         setattr(pulumi.runtime, name, _not_in_a_replay(getattr(pulumi.runtime, name)))
+
+
+def _new_resource(cls: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """Guarding `__init__` would add a frame to those by which the SDK finds the program's line."""
+    following = super(pulumi.Resource, cls).__new__  # a mixin's, if there is one
+    return following(cls) if following is object.__new__ else following(cls, *args, **kwargs)
 
 
 def _note(resource: Any, event: str, **more: object) -> None:

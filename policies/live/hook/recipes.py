@@ -15,7 +15,8 @@ from ...filling import is_typed, with_fields
 from ...jsontext.placeholders import HOOKS_PLACEHOLDER
 
 # The SDK's own ways to join values. `secret` and `unsecret` count too, since secrecy is taken from the original.
-BUILDERS = ("all", "from_input", "secret", "unsecret", "concat", "format", "json_dumps")
+_TEXT_BUILDERS = ("concat", "format", "json_dumps")
+BUILDERS = ("all", "from_input", "secret", "unsecret", *_TEXT_BUILDERS)
 _TRUSTED_MODULES = ("pulumi.output", "ecs_diff_guard.program.mending")
 _RECIPE = "_ecs_diff_guard_recipe"
 _SECONDS_FOR_A_CALLBACK = 10
@@ -28,7 +29,8 @@ _building: list[object] = []  # the builders call one another, and only the oute
 class _Recipe:
     source: Any
     make: Callable[[Any], Any]
-    is_users: bool
+    is_users: bool = False
+    makes_text: bool = False
     returned: pulumi.Output[Any] | None = None  # by the callback, when it ran on the real value
 
 
@@ -36,7 +38,7 @@ def record() -> None:
     output: Any = pulumi.Output
     output.apply = _recording_apply(output.apply)
     for name in BUILDERS:
-        setattr(output, name, staticmethod(_recording_builder(getattr(output, name))))
+        setattr(output, name, staticmethod(_recording_builder(getattr(output, name), name in _TEXT_BUILDERS)))
 
 
 def _needs_a_recipe() -> bool:
@@ -65,7 +67,7 @@ def _recording_apply(apply: Any) -> Any:
     return recording
 
 
-def _recording_builder(build: Any) -> Any:
+def _recording_builder(build: Any, makes_text: bool) -> Any:
     @functools.wraps(build)
     def recording(*args: Any, **kwargs: Any) -> Any:
         _building.append(build)
@@ -74,9 +76,9 @@ def _recording_builder(build: Any) -> Any:
         finally:
             _building.pop()
         if _needs_a_recipe():
-            # A copy, as the program may go on to change its lists. An encoder that it passes is its own code.
+            # A copy, as the program may go on to change its lists.
             vars(made)[_RECIPE] = _Recipe(
-                _copied((args, kwargs)), lambda given: build(*given[0], **given[1]), is_users="cls" in kwargs
+                _copied((args, kwargs)), lambda given: build(*given[0], **given[1]), makes_text=makes_text
             )
         return made
 
@@ -87,6 +89,13 @@ def _copied(value: Any) -> Any:
     if type(value) in (list, tuple):
         return type(value)(map(_copied, value))
     return {key: _copied(item) for key, item in value.items()} if type(value) is dict else value
+
+
+def _is_data(value: Any) -> bool:
+    """Making text of anything else runs the program's own code, such as an encoder, `default` or `__format__`."""
+    if isinstance(value, (list, tuple, dict)):
+        return all(map(_is_data, value.values() if isinstance(value, dict) else value))
+    return value is None or isinstance(value, (str, int, float)) or is_typed(value)
 
 
 def _quietly(func: Any, value: Any) -> Any:
@@ -112,7 +121,8 @@ class Evaluation:
                 self._done[id(value)] = value, await self._output(value)
             return self._done[id(value)][1]
         if isawaitable(value):
-            return await self.value(await asyncio.wait_for(value, _SECONDS_FOR_A_CALLBACK))
+            # The program may be waiting for it too, so giving up must not cancel it.
+            return await self.value(await asyncio.wait_for(asyncio.shield(value), _SECONDS_FOR_A_CALLBACK))
         if type(value) in (list, tuple):
             return type(value)([await self.value(item) for item in value])
         if type(value) is dict or is_typed(value):
@@ -133,10 +143,11 @@ class Evaluation:
             return HOOKS_PLACEHOLDER
 
     async def _again(self, recipe: _Recipe) -> Any:
-        self.met_users_code |= recipe.is_users
-        if recipe.is_users and not self._replay:
+        if recipe.is_users and not self._may_run_users_code():
             return HOOKS_PLACEHOLDER
         given = await self.value(recipe.source)
+        if recipe.makes_text and not _is_data(given) and not self._may_run_users_code():
+            return HOOKS_PLACEHOLDER
         token = is_replaying.set(True)
         try:
             made = await self.value(recipe.make(_copied(given)))
@@ -145,3 +156,7 @@ class Evaluation:
         # A plain value that has lost the placeholder, such as a part of it, is still unknown.
         is_text = isinstance(made, str) and (HOOKS_PLACEHOLDER in made or made.lstrip().startswith(("[", "{")))
         return made if is_text or isinstance(made, (list, tuple, dict)) or is_typed(made) else HOOKS_PLACEHOLDER
+
+    def _may_run_users_code(self) -> bool:
+        self.met_users_code = True
+        return self._replay

@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { awsxArguments, Filling, isObject, mapValues, type Output, type Sdk } from "../filling";
 import { CONTAINER_FIELDS } from "../schema";
 import { CONTAINERS, memberOf, type Shape, takesText } from "../shapes";
+import { canHideFromClosures, hideFromClosures, standsFor } from "./closures";
 import {
     BUILDERS,
     Evaluation,
@@ -39,6 +40,7 @@ let hasSpoken = false;
 
 /** Each copy of the SDK is hooked as soon as it is loaded, before anything can take a reference to its functions. */
 export function hookEachSdk(replay: boolean): void {
+    hideFromClosures();
     const prototype = Module.prototype as unknown as { load(this: Module, file: string): unknown };
     const load = prototype.load;
     prototype.load = function (file) {
@@ -62,12 +64,13 @@ function hook(index: Module, replay: boolean): void {
     const names = ["./output", "./runtime/resource", "./runtime/rpc", "./runtime/invoke"];
     const [outputs, resources, rpc, calls] = names.map((name): Exports => index.require(name));
     const needed = [...BUILDERS.map((name) => outputs[name]), rpc.deserializeProperties, rpc.deserializeProperty];
-    if (!REGISTER_RESOURCE.test(String(resources.registerResource)) || needed.some((each) => !each)) {
+    const isKnown = REGISTER_RESOURCE.test(String(resources.registerResource)) && needed.every(Boolean);
+    if (!isKnown || !canHideFromClosures(index)) {
         return;
     }
     // A module's exports are copied into the index, or are read from there through a getter.
     const wrap = (name: string, wrapper: (original: Func) => Func, owner: Exports, ...copies: object[]) => {
-        const wrapped = typeof owner[name] === "function" && wrapper(owner[name] as Func);
+        const wrapped = typeof owner[name] === "function" && standsFor(owner[name], wrapper(owner[name] as Func));
         for (const each of wrapped ? [owner, ...copies] : []) {
             if (Object.getOwnPropertyDescriptor(each, name)?.writable) {
                 (each as Exports)[name] = wrapped;
@@ -75,7 +78,7 @@ function hook(index: Module, replay: boolean): void {
         }
     };
     wrap("apply", (apply) => recordingApply(sdk, apply), (outputs.Output as Func).prototype);
-    BUILDERS.forEach((name) => wrap(name, (build) => recordingBuilder(sdk, build), outputs, sdk));
+    BUILDERS.forEach((name) => wrap(name, (build) => recordingBuilder(sdk, build, name), outputs, sdk));
     wrap("registerResource", (register) => filling(sdk, register, replay), resources, sdk.runtime);
     for (const name of ["registerResource", "readResource"]) {
         wrap(name, notInAReplay, resources, sdk.runtime);

@@ -2,13 +2,14 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { types } from "node:util";
 
-import { isObject, mapValues, type Output, PLACEHOLDER, type Sdk } from "../filling";
+import { isObject, type Output, PLACEHOLDER, type Sdk } from "../filling";
 
 /** The hook must tell its own placeholder from the helpers'. */
 export const HOOKS_PLACEHOLDER = `(${PLACEHOLDER})`;
 
 /** The SDK's own ways to join values. `secret` and `unsecret` count too, since secrecy is taken from the original. */
-export const BUILDERS = ["output", "all", "secret", "unsecret", "concat", "interpolate", "jsonStringify"];
+const TEXT_BUILDERS = ["concat", "interpolate", "jsonStringify"];
+export const BUILDERS = ["output", "all", "secret", "unsecret", ...TEXT_BUILDERS];
 
 export const replaying = new AsyncLocalStorage<true>();
 
@@ -21,6 +22,7 @@ interface Recipe {
     make: (given: unknown) => unknown;
     /** Unless it is the SDK's own. */
     callback?: Func;
+    makesText?: boolean;
     /** By the callback, when it ran on the real value. */
     returned?: unknown;
 }
@@ -56,22 +58,41 @@ export function recordingApply(sdk: Sdk, apply: Func): Func {
     };
 }
 
-export function recordingBuilder(sdk: Sdk, build: Func): Func {
+export function recordingBuilder(sdk: Sdk, build: Func, name: string): Func {
     return (...args) => {
         const made = build(...args);
-        // A copy, as the program may go on to change its lists. A replacer that it passes is its own code.
-        const callback = args.find((arg) => typeof arg === "function") as Func | undefined;
         const make = (given: unknown) => build(...(given as unknown[]));
-        recipes.set(internals(made).promise, { source: copied(sdk, args), make, callback });
+        const makesText = TEXT_BUILDERS.includes(name);
+        // A copy, as the program may go on to change its lists.
+        recipes.set(internals(made).promise, { source: copied(sdk, args), make, makesText });
         return made;
     };
 }
 
-function copied(sdk: Sdk, value: unknown): unknown {
-    if (Array.isArray(value)) {
-        return value.map((item) => copied(sdk, item));
+/** `copies` ends a cycle, which the SDK allows. */
+function copied(sdk: Sdk, value: unknown, copies = new Map<unknown, object>()): unknown {
+    if (copies.has(value) || !(Array.isArray(value) || isData(sdk, value))) {
+        return copies.get(value) ?? value;
     }
-    return isData(sdk, value) ? mapValues(value, (item) => copied(sdk, item)) : value;
+    const copy = Array.isArray(value) ? [] : {};
+    copies.set(value, copy);
+    for (const key of Object.keys(value)) {
+        // A getter is the program's own code, so it is left unread.
+        const field = Object.getOwnPropertyDescriptor(value, key) as PropertyDescriptor;
+        const item = { value: copied(sdk, field.value, copies), writable: true, configurable: true, enumerable: true };
+        Object.defineProperty(copy, key, "value" in field ? item : field);
+    }
+    return copy;
+}
+
+/** Making text of a value runs any function in it, such as a replacer, `toJSON` or `toString`. */
+function functionIn(sdk: Sdk, value: unknown): Func | undefined {
+    if (Array.isArray(value) || isObject(sdk, value)) {
+        return Object.values(value)
+            .map((item) => functionIn(sdk, item))
+            .find(Boolean);
+    }
+    return typeof value === "function" ? (value as Func) : undefined;
 }
 
 function isData(sdk: Sdk, value: unknown): value is Record<string, unknown> {
@@ -130,13 +151,21 @@ export class Evaluation {
         return "returned" in recipe ? this.value(recipe.returned) : this.again(recipe);
     }
 
-    private async again({ source, make, callback }: Recipe): Promise<unknown> {
-        if (callback && !this.mayRun(callback)) {
-            this.skippedACallback = true;
+    private allows(callback: Func | undefined): boolean {
+        const isAllowed = !callback || this.mayRun(callback);
+        this.skippedACallback ||= !isAllowed;
+        this.ranACallback ||= isAllowed && callback !== undefined;
+        return isAllowed;
+    }
+
+    private async again({ source, make, callback, makesText }: Recipe): Promise<unknown> {
+        if (!this.allows(callback)) {
             return HOOKS_PLACEHOLDER;
         }
-        this.ranACallback ||= callback !== undefined;
         const given = copied(this.sdk, await this.value(source));
+        if (makesText && !this.allows(functionIn(this.sdk, given))) {
+            return HOOKS_PLACEHOLDER;
+        }
         const made = await replaying.run(true, async () => this.value(await inTime(make(given))));
         // A plain value that has lost the placeholder, such as a part of it, is still unknown.
         const isText = typeof made === "string" && (made.includes(HOOKS_PLACEHOLDER) || /^\s*[[{]/.test(made));

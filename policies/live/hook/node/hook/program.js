@@ -11,6 +11,7 @@ const node_url_1 = require("node:url");
 const filling_1 = require("../filling");
 const schema_1 = require("../schema");
 const shapes_1 = require("../shapes");
+const closures_1 = require("./closures");
 const recipes_1 = require("./recipes");
 const SDK_FILE = /[\\/]@pulumi[\\/]pulumi[\\/]index\.js$/;
 const CLASSIC_AWSX_FILE = /[\\/]@pulumi[\\/]awsx[\\/](classic[\\/])?ecs[\\/](container|taskDefinition)\.js$/;
@@ -26,6 +27,7 @@ const TYPES = { string: "string", integer: "number", boolean: "boolean" };
 const classicAwsx = [];
 let hasSpoken = false;
 function hookEachSdk(replay) {
+    (0, closures_1.hideFromClosures)();
     const prototype = node_module_1.default.prototype;
     const load = prototype.load;
     prototype.load = function (file) {
@@ -48,11 +50,12 @@ function hook(index, replay) {
     const names = ["./output", "./runtime/resource", "./runtime/rpc", "./runtime/invoke"];
     const [outputs, resources, rpc, calls] = names.map((name) => index.require(name));
     const needed = [...recipes_1.BUILDERS.map((name) => outputs[name]), rpc.deserializeProperties, rpc.deserializeProperty];
-    if (!REGISTER_RESOURCE.test(String(resources.registerResource)) || needed.some((each) => !each)) {
+    const isKnown = REGISTER_RESOURCE.test(String(resources.registerResource)) && needed.every(Boolean);
+    if (!isKnown || !(0, closures_1.canHideFromClosures)(index)) {
         return;
     }
     const wrap = (name, wrapper, owner, ...copies) => {
-        const wrapped = typeof owner[name] === "function" && wrapper(owner[name]);
+        const wrapped = typeof owner[name] === "function" && (0, closures_1.standsFor)(owner[name], wrapper(owner[name]));
         for (const each of wrapped ? [owner, ...copies] : []) {
             if (Object.getOwnPropertyDescriptor(each, name)?.writable) {
                 each[name] = wrapped;
@@ -60,7 +63,7 @@ function hook(index, replay) {
         }
     };
     wrap("apply", (apply) => (0, recipes_1.recordingApply)(sdk, apply), outputs.Output.prototype);
-    recipes_1.BUILDERS.forEach((name) => wrap(name, (build) => (0, recipes_1.recordingBuilder)(sdk, build), outputs, sdk));
+    recipes_1.BUILDERS.forEach((name) => wrap(name, (build) => (0, recipes_1.recordingBuilder)(sdk, build, name), outputs, sdk));
     wrap("registerResource", (register) => filling(sdk, register, replay), resources, sdk.runtime);
     for (const name of ["registerResource", "readResource"]) {
         wrap(name, notInAReplay, resources, sdk.runtime);

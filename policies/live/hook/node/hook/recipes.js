@@ -8,7 +8,8 @@ const node_async_hooks_1 = require("node:async_hooks");
 const node_util_1 = require("node:util");
 const filling_1 = require("../filling");
 exports.HOOKS_PLACEHOLDER = `(${filling_1.PLACEHOLDER})`;
-exports.BUILDERS = ["output", "all", "secret", "unsecret", "concat", "interpolate", "jsonStringify"];
+const TEXT_BUILDERS = ["concat", "interpolate", "jsonStringify"];
+exports.BUILDERS = ["output", "all", "secret", "unsecret", ...TEXT_BUILDERS];
 exports.replaying = new node_async_hooks_1.AsyncLocalStorage();
 const MILLISECONDS_FOR_A_CALLBACK = 10_000;
 const recipes = new WeakMap();
@@ -31,20 +32,35 @@ function recordingApply(sdk, apply) {
         return made;
     };
 }
-function recordingBuilder(sdk, build) {
+function recordingBuilder(sdk, build, name) {
     return (...args) => {
         const made = build(...args);
-        const callback = args.find((arg) => typeof arg === "function");
         const make = (given) => build(...given);
-        recipes.set(internals(made).promise, { source: copied(sdk, args), make, callback });
+        const makesText = TEXT_BUILDERS.includes(name);
+        recipes.set(internals(made).promise, { source: copied(sdk, args), make, makesText });
         return made;
     };
 }
-function copied(sdk, value) {
-    if (Array.isArray(value)) {
-        return value.map((item) => copied(sdk, item));
+function copied(sdk, value, copies = new Map()) {
+    if (copies.has(value) || !(Array.isArray(value) || isData(sdk, value))) {
+        return copies.get(value) ?? value;
     }
-    return isData(sdk, value) ? (0, filling_1.mapValues)(value, (item) => copied(sdk, item)) : value;
+    const copy = Array.isArray(value) ? [] : {};
+    copies.set(value, copy);
+    for (const key of Object.keys(value)) {
+        const field = Object.getOwnPropertyDescriptor(value, key);
+        const item = { value: copied(sdk, field.value, copies), writable: true, configurable: true, enumerable: true };
+        Object.defineProperty(copy, key, "value" in field ? item : field);
+    }
+    return copy;
+}
+function functionIn(sdk, value) {
+    if (Array.isArray(value) || (0, filling_1.isObject)(sdk, value)) {
+        return Object.values(value)
+            .map((item) => functionIn(sdk, item))
+            .find(Boolean);
+    }
+    return typeof value === "function" ? value : undefined;
 }
 function isData(sdk, value) {
     const prototype = (0, filling_1.isObject)(sdk, value) ? Object.getPrototypeOf(value) : undefined;
@@ -96,13 +112,20 @@ class Evaluation {
         }
         return "returned" in recipe ? this.value(recipe.returned) : this.again(recipe);
     }
-    async again({ source, make, callback }) {
-        if (callback && !this.mayRun(callback)) {
-            this.skippedACallback = true;
+    allows(callback) {
+        const isAllowed = !callback || this.mayRun(callback);
+        this.skippedACallback ||= !isAllowed;
+        this.ranACallback ||= isAllowed && callback !== undefined;
+        return isAllowed;
+    }
+    async again({ source, make, callback, makesText }) {
+        if (!this.allows(callback)) {
             return exports.HOOKS_PLACEHOLDER;
         }
-        this.ranACallback ||= callback !== undefined;
         const given = copied(this.sdk, await this.value(source));
+        if (makesText && !this.allows(functionIn(this.sdk, given))) {
+            return exports.HOOKS_PLACEHOLDER;
+        }
         const made = await exports.replaying.run(true, async () => this.value(await inTime(make(given))));
         const isText = typeof made === "string" && (made.includes(exports.HOOKS_PLACEHOLDER) || /^\s*[[{]/.test(made));
         return isText || (typeof made === "object" && made !== null) ? made : exports.HOOKS_PLACEHOLDER;
