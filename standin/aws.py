@@ -136,6 +136,9 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
 
     def Read(self, request: Any, context: Any) -> Any:
         state, (type_, name) = to_values(request.properties), type_and_name(request.urn)
+        if not state and type_ == "aws:cloudwatch/logGroup:LogGroup":  # an import
+            found = to_struct({"name": request.id})
+            return provider_pb2.ReadResponse(id=request.id, properties=found, inputs=found)
         if type_ == TASK_DEFINITION and state.get("trackLatest"):
             latest = self.account.active_revisions(state["family"])[-1]
             state |= {key: value for key, value in latest.items() if key not in UPDATED_IN_PLACE}

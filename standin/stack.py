@@ -24,6 +24,7 @@ PLUGINS = [
     ("command", "1.0.0"),
 ]
 _MODULES = {"docker-build": "builders", "command": "builders"}
+_DYNAMIC_PROVIDER = '#!/bin/sh\nexec node node_modules/@pulumi/pulumi/cmd/dynamic-provider "$@"\n'
 _COLOUR_TAG = re.compile(r"<\{%.*?%\}>")
 
 
@@ -83,6 +84,18 @@ class Stack:
         if not shutil.which("pulumi-language-nodejs", path=self.env["PATH"]):
             _install_launcher(self.folder / "bin" / "pulumi-language-nodejs", "language_nodejs")
             self.env["PATH"] += os.pathsep + str(self.folder / "bin")
+            dynamic = self.folder / "bin" / "pulumi-resource-pulumi-nodejs"
+            dynamic.write_text(_DYNAMIC_PROVIDER, encoding="utf-8")
+            dynamic.chmod(0o755)
+
+    def wrap_pulumi(self, source: str) -> None:
+        """Puts a Python script in front of the CLI. After it has run, the CLI gets what is left in `args`."""
+        launcher = self.folder / "wrapper" / "pulumi"
+        launcher.parent.mkdir(exist_ok=True)
+        script = f"import os, sys\nargs = sys.argv[1:]\n{source}\nos.execv({self.pulumi!r}, ['pulumi', *args])\n"
+        launcher.write_text(f"#!{sys.executable}\n{script}", encoding="utf-8")
+        launcher.chmod(0o755)
+        self.env["PATH"] = f"{launcher.parent}{os.pathsep}{self.env['PATH']}"
 
     def calls(self) -> list[dict[str, Any]]:
         """All that has reached a provider since the last `preview` or `up` began."""

@@ -110,7 +110,7 @@ def test_the_version_is_the_same_everywhere(file):
 def test_the_package_and_the_pack_ask_for_the_same_versions():
     project = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
     _, *shared = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
-    assert [line for line in shared if f'["{line}"]' not in project] == []
+    assert [line for line in shared if f'"{line}"' not in project] == []
 
 
 def test_each_python_recipe_is_an_excerpt_of_a_program_that_the_tests_run():

@@ -131,6 +131,10 @@ def by_result(findings: Iterable[Located]) -> Iterator[list[Located]]:
 
 
 def error_text(error: InputError) -> str:
-    return f"{printable(error.file, NAME_LIMIT)} {error.problem}." + "".join(
-        f"\n  | {printable(line, NAME_LIMIT)}" for line in error.quoted
-    )
+    return f"{printable(error.file, NAME_LIMIT)} {error.problem}.{quotation(error.quoted)}"
+
+
+def quotation(lines: Iterable[str]) -> str:
+    """Another program's words, to follow a sentence. Their tabs line up its tables and its frames."""
+    safe = ("\t".join(printable(part, NAME_LIMIT) for part in line[: NAME_LIMIT + 1].split("\t")) for line in lines)
+    return "".join(f"\n  | {line}" for line in safe)

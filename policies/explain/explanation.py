@@ -1,8 +1,9 @@
 """What `explain` and `diff` say of one resource."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Literal
+from typing import Any, Literal
 
 from ..compare.difference import Difference
 from ..model import Finding, NamedAddress, Resource
@@ -62,6 +63,11 @@ class Cause:
     leaders: tuple[str, ...] = ()  # the URNs that it follows
     quirk: Quirk | None = None
     exemption: Exemption | None = None  # under which the pack lets it pass
+    veiled: Difference | None = None  # as it may be printed, where that is less
+
+    @property
+    def shown(self) -> Difference:
+        return self.veiled or self.difference
 
     @property
     def origin(self) -> Origin | None:
@@ -84,7 +90,7 @@ class Explanation:
     file: str = ""
     leaders: tuple[str, ...] = ()  # the changing resources that it takes a value from
     roots: tuple[str, ...] = ()  # where those changes start
-    secrets: frozenset[str] = frozenset()  # the inputs whose values must not be printed
+    is_secret: Callable[[Any], bool] = field(default=lambda _: False)  # whether a value holds one of the config's
 
     @property
     def counted_causes(self) -> list[Cause]:

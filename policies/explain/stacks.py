@@ -55,7 +55,6 @@ def explain_stack(
         explained = _explain_preview(document, Rerun(document, again) if again else None, only_ecs, warn)
     for explanation in (*explained.tasks, *explained.related):
         explanation.file = document.name
-        explanation.secrets = document.secrets.get(explanation.new.urn, frozenset())
     apply_exemptions([*explained.tasks, *explained.related], settings)
     return explained
 

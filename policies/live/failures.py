@@ -59,10 +59,10 @@ def during_the_preview(finished: Finished, digest: dict[str, Any]) -> InputError
     if not any(text in errors or "error" in text for text in reasons):
         problem = "failed the preview and gave no reason, as when a policy pack blocks it. Run `pulumi preview` to see"
         return InputError(PULUMI, f"{problem} the violation. What the preview reached is checked")
-    # A program that dies before the SDK can log has its own words only among what it printed.
+    # A program that dies before the SDK can log has its own words only at the end of what it printed.
     printed = [each["message"] for each in digest.get("diagnostics") or () if each.get("severity") == "info#err"]
     problem = "failed the preview, so only what it reached is checked. Mend this error, and run the command again"
-    return InputError(PULUMI, problem, _quoted([*printed, *reasons]))
+    return InputError(PULUMI, problem, [*_quoted(reasons), *_quoted(printed)[-_MAX_LINES // 2 :]])
 
 
 def _quoted(texts: Sequence[str]) -> list[str]:

@@ -1,8 +1,9 @@
 """The user's Pulumi project, and what must not be done to it."""
 
+import json
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 _WRITES = (
@@ -25,7 +26,6 @@ _REFUSED = {
 }
 _SHORT = {"c": "config", "v": "verbose", "j": "json", "h": "help", "s": "stack", "C": "cwd"}
 _SHORT_FLAGS = re.compile(r"-([drejhQ]*.?)")  # the first letter that takes a value ends a group such as -rj
-_SECRETS_SETTINGS = (b"encryptionsalt:", b"encryptedkey:", b"secretsprovider:")
 
 
 def refusal(arguments: Sequence[str]) -> str | None:
@@ -51,33 +51,19 @@ def project_file(folder: Path) -> Path | None:
 
 
 def runtime_of(project: Path) -> str | None:
-    """No YAML parser is at hand, and none is needed: the name is the first such word after the key."""
-    text = re.sub(r"(?m)#.*|^description:.*", "", project.read_text(encoding="utf-8", errors="replace"))
-    found = re.search(
-        r"""(?ms)(?:^|")runtime"?\s*:(?:\s*|.*?name"?\s*:\s*)["']?(nodejs|python|bun|go|dotnet|java|yaml)\b""", text
-    )
-    return found[1] if found else None
+    """None if the file does not say."""
+    import yaml  # late, since no other command needs it
 
-
-@contextmanager
-def stack_configs_kept(folder: Path) -> Iterator[None]:
-    """Where a stack's config lacks the settings for secrets, even a preview writes them. Only that is undone."""
-    before = _stack_configs(folder)
     try:
-        yield
-    finally:
-        for file, data in _stack_configs(folder).items():
-            old = before.get(file)
-            if data != old and _other_words(data) == _other_words(old or b""):
-                if old is None:
-                    file.unlink()
-                else:
-                    file.write_bytes(old)
+        data = project.read_bytes()
+        settings = json.loads(data) if project.suffix == ".json" else yaml.load(data, yaml.BaseLoader)
+        runtime = settings["runtime"]
+        return str(runtime["name"] if isinstance(runtime, dict) else runtime)
+    except (yaml.YAMLError, OSError, ValueError, LookupError, TypeError):
+        return None
 
 
-def _stack_configs(folder: Path) -> dict[Path, bytes]:
-    return {file: file.read_bytes() for file in folder.glob("Pulumi.*.y*ml") if file.is_file()}
-
-
-def _other_words(data: bytes) -> list[bytes]:
-    return [word for line in data.splitlines() if not line.startswith(_SECRETS_SETTINGS) for word in line.split()]
+def config_file_in(arguments: Sequence[str]) -> str | None:
+    """The last that is given, as for Pulumi."""
+    words = [word for each in arguments for word in (each.split("=", 1) if each.startswith("--") else [each])]
+    return next((value for flag, value in reversed(list(pairwise(words))) if flag == "--config-file"), None)

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ..ecs.shapes import Address
 from ..model import TASK_DEFINITION
-from ..model.opaque import from_pulumi, is_hidden, is_secret
+from ..model.opaque import from_pulumi, is_hidden, secret_places
 from ..readers.states import type_in
 
 Json = dict[str, Any]
@@ -34,13 +35,13 @@ def unmasked(digest: Json, plans: Mapping[str, Json], exported: Mapping[str, Jso
     return digest | {"steps": list(map(revealed, entries))}
 
 
-def secret_inputs(digest: Json, plans: Mapping[str, Json]) -> dict[str, frozenset[str]]:
-    """By URN, each input that is secret on either side. The plan marks them too, should a later CLI not mask them."""
-    names: dict[str, set[str]] = defaultdict(set)
+def secrets_by_urn(digest: Json, plans: Mapping[str, Json]) -> dict[str, frozenset[Address]]:
+    """Each place that is secret on either side. The plan marks them too, should a later CLI not mask them."""
+    places: dict[str, set[Address]] = defaultdict(set)
     for entry in digest.get("steps") or ():
         for values in _sides(entry, plans.get(entry["urn"], {})):
-            names[entry["urn"]].update(name for name, value in values.items() if is_secret(value))
-    return {urn: frozenset(each) for urn, each in names.items() if each}
+            places[entry["urn"]].update(secret_places(values))
+    return {urn: frozenset(each) for urn, each in places.items() if each}
 
 
 def _sides(entry: Json, plan: Json) -> Iterator[Json]:

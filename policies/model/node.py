@@ -15,6 +15,7 @@ from ..provider.definition import Containers
 from .addresses import Named, NamedAddress, format_path, matches_by_name, name_of_entry
 from .finding import Edit, Finding
 from .opaque import Opaque
+from .secrecy import veiled_in_containers, veiled_name
 from .text import cut_name, printable_name
 
 _VARIABLE_LISTS = ("environment", "secrets")
@@ -91,6 +92,12 @@ class Node:
         return self.value if isinstance(self.value, str) else None
 
     @property
+    def as_name(self) -> str | None:
+        """The text of a `name`, as far as a message may hold it."""
+        is_secret = isinstance(self._root, Containers) and self._root.is_secret
+        return veiled_name(self.text) if self.text and is_secret else self.text
+
+    @property
     def number(self) -> int | None:
         """A whole number. The engine sends every number as a float."""
         if type(self.value) is float and self.value.is_integer():
@@ -103,7 +110,7 @@ class Node:
         name = None
         if isinstance(self._root, Containers) and self.address[1] in _VARIABLE_LISTS and len(self.address) > 2:
             entry = Node(reduce(child_of, self.address[:3], self._root.sent), self.address[:3], self._root)
-            name = entry["name"].text if self.address[3:] in ((), ("value",), ("valueFrom",)) else None
+            name = entry["name"].as_name if self.address[3:] in ((), ("value",), ("valueFrom",)) else None
         return f"{self._path} ({printable_name(name)})" if name else self._path
 
     def set(self, value: object, *, safe: bool) -> list[Edit]:
@@ -157,7 +164,8 @@ class Node:
     def _path(self) -> str:
         if not isinstance(self._root, Containers):
             return format_path(self.address)
-        return format_path(self._pointer[1:]) if self.address else "containerDefinitions"
+        pointer = veiled_in_containers(self._pointer) if self._root.is_secret else self._pointer
+        return format_path(pointer[1:]) if self.address else "containerDefinitions"
 
     @property
     def container_name(self) -> str | None:
@@ -165,7 +173,7 @@ class Node:
         if not isinstance(self._root, Containers) or not self.address:
             return None
         index = int(self.address[0])
-        name = Node(self._root.sent[index], (index,), self._root)["name"].text
+        name = Node(self._root.sent[index], (index,), self._root)["name"].as_name
         return cut_name(name) if name else f"[{index}]"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
+from ..ecs.shapes import Address
 from ..jsontext import LISTS, OBJECTS
 from ..jsontext.placeholders import Pending
 
@@ -49,11 +50,13 @@ def from_pulumi(value: Any) -> Any:
     return from_pulumi(value.get("value", Opaque.HIDDEN))
 
 
-def is_secret(value: Any) -> bool:
-    """Of a value as Pulumi gives it, at any depth, whether it is masked, encrypted or shown."""
-    if isinstance(value, dict):
-        return value.get(_SIGNATURE_KEY) == _SECRET_SIGNATURE or any(map(is_secret, value.values()))
-    return any(map(is_secret, value)) if isinstance(value, list) else bool(value == "[secret]")
+def secret_places(value: Any, address: Address = ()) -> Iterator[Address]:
+    """In a value as Pulumi gives it, whether they are masked, encrypted or shown."""
+    if value == "[secret]" or (isinstance(value, dict) and value.get(_SIGNATURE_KEY) == _SECRET_SIGNATURE):
+        yield address
+    elif isinstance(value, (dict, list)):
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from secret_places(item, (*address, step))
 
 
 def is_readable(value: Any) -> bool:

@@ -69,6 +69,7 @@ class Resource:
     written: InProgram | InFile = _NO_PROGRAM
     deployed: Deployed | None = None
     placeholders: Placeholders | None = None  # set by `with_placeholders`
+    secrets: frozenset[Address] = frozenset()  # the places that Pulumi masks, where `why` has read them all the same
 
     def __post_init__(self) -> None:
         if isinstance(self.written, InFile) and self.type != TASK_DEFINITION:
@@ -132,7 +133,14 @@ class Resource:
     def decoded(self) -> Containers:
         """What the provider makes of `containerDefinitions`. Empty unless that is known text."""
         text = self.inputs.get("containerDefinitions")
-        return read_containers(text, self.provider_version, self.placeholders) if type(text) is str else _NO_CONTAINERS
+        if type(text) is not str:
+            return _NO_CONTAINERS
+        containers = read_containers(text, self.provider_version, self.placeholders)
+        return _as_secret(containers) if ("containerDefinitions",) in self.secrets else containers
+
+    def holds_secret(self, name: str) -> bool:
+        """Then no value of that input is printed."""
+        return any(place[0] == name for place in self.secrets)
 
     @property
     def portable_name(self) -> str:
@@ -160,6 +168,11 @@ class Resource:
             if agrees and (partly or len(ignored) <= len(address)):
                 return True
         return False
+
+
+@lru_cache(maxsize=1)
+def _as_secret(containers: Containers) -> Containers:
+    return replace(containers, is_secret=True)
 
 
 @lru_cache(maxsize=4)  # the SDK runs four threads

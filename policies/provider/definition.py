@@ -35,6 +35,7 @@ class Containers:
     unsent: Mapping[Address, list[int]] = field(default_factory=dict)  # the indexes of the Nones in each list
     pending: Mapping[Address, Pending] = field(default_factory=dict)  # where a value or a key holds a placeholder
     open: frozenset[Address] = frozenset()  # the objects with such a key, which may be any field that they lack
+    is_secret: bool = False  # then a message holds few of its keys and names
 
     def pointer(self, address: Address) -> Pointer:
         if not self.spellings:

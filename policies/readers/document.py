@@ -71,7 +71,6 @@ class Document:
     complete: bool = True  # a preview leaves out what it neither changes nor refreshes
     stack: str | None = None  # as `project/stack`
     unread: Sequence[str] = ()  # the URNs of ECS resources of a type that nothing here reads
-    secrets: Mapping[str, frozenset[str]] = field(default_factory=dict)  # by URN, the inputs that must not be printed
     replayed: frozenset[str] = frozenset()  # the task definitions that the program's callbacks made from placeholders
     failed: bool = False  # a preview that stopped on an error
     position_of: Callable[[Resource, Finding], Position] | None = None  # in a file that people edit

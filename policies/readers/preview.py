@@ -132,7 +132,7 @@ def _step(entries: list[dict[str, Any]], reader: StateReader, planned_outputs: A
         before_refresh=state(refresh, "oldState"),
         changed=_changed(main),
         forced_by=_forced_by(main),
-        planned_outputs=from_pulumi(planned_outputs),
+        planned_outputs=from_pulumi(planned_outputs) or None,
     )
 
 

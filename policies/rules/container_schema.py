@@ -82,7 +82,8 @@ def _missing(task: Resource, violation: Violation, misspelt: dict[Address, Dropp
     problem = f"{task.at(violation.address)} has no {listed(names, 'or')}"
     fix = f"set {listed(names)}"
     if stray := [misspelt[address].key for address in addresses if address in misspelt]:
-        fix += f", in place of {listed(map(cut_name, stray))}, which the provider drops"
+        keys = "another key" if task.decoded.is_secret else listed(map(cut_name, stray))
+        fix += f", in place of {keys}, which the provider drops"
     if stray == ["value"]:
         fix += ". A plain value belongs in `environment`"
     return task.at(addresses[0]).finding(problem, _UP_FAILS, fix)

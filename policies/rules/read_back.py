@@ -13,6 +13,7 @@ from ..compare.deployed import perpetual_differences
 from ..compare.wording import stored_against_sent
 from ..model import Context, Deployed, Finding, Resource, Rule
 from ..model.addresses import container_and_path
+from ..model.secrecy import veiled
 from ..rulekit.samples import example, sample_task
 
 
@@ -21,13 +22,14 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
     if task["trackLatest"].value is True:
         consequence += ". With `trackLatest`, what is stored may be a revision that CI registered"
     for difference in perpetual_differences(task):
-        container, path = container_and_path(difference.address)
+        shown = replace(difference, address=veiled(difference.address, task.secrets))
+        container, path = container_and_path(shown.address)
         yield Finding(
             input=difference.input,
             container=container,
             path=path,
             place=difference.address,
-            problem=stored_against_sent(difference),
+            problem=stored_against_sent(shown),
             consequence=consequence,
             fix="send what ECS stores. To see it, run `pulumi stack export | ecs-diff-guard explain --show-values -`",
         )

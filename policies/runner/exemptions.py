@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ..model import Finding, Resource, printable
 from ..model.addresses import container_and_path
+from ..model.secrecy import SECRET_NAME
 
 NOTICE_DAYS = 14
 DAY_FORM = re.compile(r"\d{4}-\d\d-\d\d")
@@ -58,7 +59,8 @@ class Place(NamedTuple):
 
 
 def place_of(finding: Finding) -> Place:
-    return Place(finding.container, container_and_path(finding.place)[1], finding.variant)
+    container, path = container_and_path(finding.place)
+    return Place(container if finding.container == SECRET_NAME else finding.container, path, finding.variant)
 
 
 @dataclass(frozen=True, eq=False)

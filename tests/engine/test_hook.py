@@ -175,7 +175,7 @@ def test_a_preview_that_fails_only_with_the_hook_is_run_without_it(stack):
     """
     stack.write_program(program(source))
     code, answer = why(stack)
-    assert (code, answer["errors"], ["from one without it" in note for note in answer["notes"]]) == (0, [], [True])
+    assert (code, answer["errors"], ["fails only with the hook" in note for note in answer["notes"]]) == (0, [], [True])
 
 
 def test_beside_the_helpers_and_a_dynamic_provider(stack):

@@ -89,7 +89,7 @@ def test_without_a_pipe_it_goes_on_without_secrets(stack, cli, monkeypatch):
     monkeypatch.setattr(os, "environ", stack.env)
     monkeypatch.setattr(process, "HAS_PIPES", False)
     run = cli("why", f"--cwd={stack.project}")
-    assert (run.code, "stayed hidden. This system has no pipe" in run.out) == (1, True)
+    assert (run.code, "could reach no pipe" in run.out) == (1, True)
 
 
 def processes_in(folder):

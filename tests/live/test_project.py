@@ -1,8 +1,8 @@
-"""What `why` refuses to pass on, and what it puts back."""
+"""What `why` refuses to pass on, and how it reads the project."""
 
 import pytest
 
-from policies.live.project import refusal, stack_configs_kept
+from policies.live.project import config_file_in, refusal, runtime_of
 
 
 @pytest.mark.parametrize(
@@ -25,12 +25,25 @@ def test_a_file_is_no_argument(cli):
     assert "`why` takes no file" in cli("why", "preview.json").err
 
 
-def test_only_pulumis_own_addition_to_a_stacks_config_is_undone(tmp_path):
-    salt, config = "encryptionsalt: v1:abc\n", "config:\n  a: 1\n"
-    for name in ("salted", "edited"):
-        (tmp_path / f"Pulumi.{name}.yaml").write_text(config, encoding="utf-8")
-    with stack_configs_kept(tmp_path):
-        for name, text in {"new": salt, "salted": salt + config, "edited": config + "  b: 2\n", "mine": config}.items():
-            (tmp_path / f"Pulumi.{name}.yaml").write_text(text, encoding="utf-8")
-    left = {file.name.split(".")[1]: file.read_text(encoding="utf-8") for file in tmp_path.iterdir()}
-    assert left == {"salted": config, "edited": config + "  b: 2\n", "mine": config}
+@pytest.mark.parametrize(
+    ("text", "runtime"),
+    [
+        (b"\xef\xbb\xbfruntime: python\r\nname: shop\r\n", "python"),
+        ("runtime: nodejs\n".encode("utf-16"), "nodejs"),
+        (b"'runtime': 'python'", "python"),
+        (b"  name: shop\n  runtime:\n    options: {typescript: false}\n    name: nodejs\n", "nodejs"),
+        (b"description: |\n  runtime: python\nruntime: go # not nodejs\n", "go"),
+        (b"runtime: [", None),
+        (b"", None),
+    ],
+)
+def test_the_runtime(tmp_path, text, runtime):
+    (tmp_path / "Pulumi.yaml").write_bytes(text)
+    assert runtime_of(tmp_path / "Pulumi.yaml") == runtime
+
+
+@pytest.mark.parametrize(
+    ("arguments", "file"), [("--config-file a --diff --config-file=b=c", "b=c"), ("-m a=--config-file -r", None)]
+)
+def test_the_config_file(arguments, file):
+    assert config_file_in(arguments.split()) == file

@@ -53,10 +53,9 @@ def add_document(
         found.update(map(result.level_of, result.findings))
         if result.rule is definition_known.RULE:  # the definition is listed as not checked, with the same advice
             continue
-        secrets = document.secrets.get(result.resource.urn, ())
         values = _values(result) if show_values else [None] * len(result.findings)
         for finding, value in zip(result.findings, values, strict=True):
-            shown = None if finding.input in secrets else value
+            shown = None if result.resource.holds_secret(finding.input) else value
             report.findings.append(Located(result, finding, *_place(document, result, finding), shown))
         for finding, exemption in result.exempted:
             report.exempted.append(Located(result, finding, *_place(document, result, finding), None, exemption))

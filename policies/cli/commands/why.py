@@ -7,8 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...explain.stacks import explain_stack
+from ...live.config_secrets import ConfigSecrets, as_parsed
 from ...live.stack import LiveStack
 from ...model import TASK_DEFINITION
+from ...model.secrecy import veiled
 from ...readers import Assumptions, Document, InputError
 from ...rules import changing_values, read_back, service_errors
 from ...runner.baseline import ExemptionUse
@@ -74,6 +76,7 @@ def _diagnose(stack: LiveStack, settings: Sequence[Setting], report: WhyReport, 
     results = _results(document, settings, warn)
     found = add_document(report.checked, document, results, ExemptionUse(()), show_values=report.show_values)
     word_the_gaps(report, first)
+    _keep_secrets(report, stack.config_secrets(first))
     ecs_steps = [step for step in document.steps if step.new.is_ecs]
     report.has_ecs = bool(ecs_steps or document.unread or any(resource.is_ecs for resource in document.resources))
     report.is_unchanged = all(step.operation == "same" for step in ecs_steps) and not (
@@ -81,6 +84,23 @@ def _diagnose(stack: LiveStack, settings: Sequence[Setting], report: WhyReport, 
     )
     found |= {str(cause.origin) for each in (*explained.tasks, *explained.related) for cause in each.counted_causes}
     return found | {"rollback" for _ in report.rollbacks} | {"unchecked" for _ in report.gaps}
+
+
+def _keep_secrets(report: WhyReport, secrets: ConfigSecrets) -> None:
+    for each in (*report.explanations, *report.related):
+        each.is_secret = secrets.within
+        each.causes = [
+            replace(cause, veiled=replace(cause.difference, address=veiled(cause.difference.address, each.new.secrets)))
+            for cause in each.causes
+        ]
+        for cause in each.causes if report.show_values or report.full else ():
+            secrets.within([cause.difference.old, cause.difference.new])
+    report.checked.findings = [
+        replace(each, value=None) if secrets.within(each.value and [each.value, as_parsed(each.value)]) else each
+        for each in report.checked.findings
+    ]
+    if secrets.failed:
+        report.notes.append("No value is shown, because `pulumi config --show-secrets` failed, so any may be a secret.")
 
 
 def _results(document: Document, settings: Sequence[Setting], warn: Warn) -> Iterator[Result]:

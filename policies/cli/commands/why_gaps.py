@@ -4,8 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...live.stack import Hindrance, HookState, Observation
-from ...model import printable
-from ..reports import NAME_LIMIT, TaskStatus, WhyReport
+from ..reports import TaskStatus, WhyReport, quotation
 
 
 class _Gap(NamedTuple):
@@ -16,7 +15,7 @@ class _Gap(NamedTuple):
 _HIDDEN = "a secret in it stayed hidden"
 _HINDRANCES: dict[Hindrance | None, _Gap] = {
     "no pipe": _Gap(
-        f"{_HIDDEN}. This system has no pipe for Pulumi's plan",
+        f"{_HIDDEN}, since Pulumi could reach no pipe for its plan",
         "For the secrets, run `pulumi stack export --show-secrets | ecs-diff-guard explain -`",
     ),
     "no plan": _Gap(f"{_HIDDEN}, since a preview that fails gives no plan", "For the secrets, mend the preview first"),
@@ -38,9 +37,11 @@ _HOOK_NOTES: dict[HookState, str] = {
         "The hook that fills unknown values stood back, because it does not understand this program's Pulumi SDK or "
         "runtime. It needs Pulumi 3, and Python 3.10 or Node.js 18 or later"
     ),
-    "failed": "The preview failed with the hook that fills unknown values, so this is from one without it",
+    "no runtime": "The hook that fills unknown values was not loaded: the project's `runtime` could not be read",
+    "failed": "The preview fails only with the hook that fills unknown values, so this is from one without it",
 }
-_MAX_QUOTED = 3
+_FAILED_ONCE = "A preview failed, and passed when it was run again"
+_NO_PIPE = "Pulumi could reach no pipe for its plan, so this run went on without the secrets"
 
 
 def word_the_gaps(report: WhyReport, observation: Observation) -> None:
@@ -51,9 +52,13 @@ def word_the_gaps(report: WhyReport, observation: Observation) -> None:
         explanation.not_checked = reasons.get(explanation.new.urn, explanation.not_checked)
     steps = [*(gap.next_step for gap in gaps.values()), *(gap.next_step for gap in report.gaps if gap.next_step)]
     report.next_steps = list(dict.fromkeys(steps))
-    if note := _HOOK_NOTES.get(observation.hook):
-        quoted = observation.hook_failure.quoted[:_MAX_QUOTED] if observation.hook_failure else ()
-        report.notes.append(f"{note}. It said: {printable(' '.join(quoted), NAME_LIMIT)}" if quoted else note)
+    if failure := observation.earlier_failure:
+        note = _HOOK_NOTES["failed"] if observation.hook == "failed" else _FAILED_ONCE
+        report.notes.append(f"{note}. It said:{quotation(failure.quoted)}")
+    elif observation.hook in _HOOK_NOTES:
+        report.notes.append(f"{_HOOK_NOTES[observation.hook]}.")
+    if observation.hindrance == "no pipe":
+        report.notes.append(f"{_NO_PIPE}.")
 
 
 def _gap(status: TaskStatus, observation: Observation) -> _Gap | None:

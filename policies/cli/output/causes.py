@@ -4,7 +4,7 @@ from typing import Any
 
 from ...compare.difference import Difference
 from ...compare.wording import stored_against_sent, subject
-from ...explain.explanation import Basis, Cause, Quirk
+from ...explain.explanation import Basis, Cause, Explanation, Quirk
 from ...jsontext import LISTS, OBJECTS
 from ...model import Opaque
 from ...model.addresses import name_of_entry
@@ -50,18 +50,18 @@ _FILES = {"added": "{} is only in NEW", "removed": "{} is only in OLD", "changed
 
 def what_differs(cause: Cause, store: str) -> str:
     if cause.basis in (Basis.STORED, Basis.REFRESH, Basis.TRACKED_REVISION):
-        return stored_against_sent(cause.difference, store)
+        return stored_against_sent(cause.shown, store)
     if cause.basis in (Basis.TWO_PREVIEWS, Basis.TWO_PREVIEWS_UPSTREAM):
-        what = "the resource's own name" if cause.quirk is Quirk.RESOURCE_NAME else subject(cause.difference)
+        what = "the resource's own name" if cause.quirk is Quirk.RESOURCE_NAME else subject(cause.shown)
         return f"{what} differs between two previews of the same program"
     if cause.basis is Basis.PROVIDER:
-        return f"its provider finds a change in {subject(cause.difference)}, although the program sends the same"
+        return f"its provider finds a change in {subject(cause.shown)}, although the program sends the same"
     if cause.basis is Basis.NEW:
         return "it is new"
     if cause.basis is Basis.CLOCK and cause.difference.old == cause.difference.new:
-        return f"{subject(cause.difference)} holds the time of the last run"
+        return f"{subject(cause.shown)} holds the time of the last run"
     wordings = _FILES if cause.basis is Basis.TWO_FILES else _EDITED
-    return wordings[cause.difference.change].format(subject(cause.difference))
+    return wordings[cause.difference.change].format(subject(cause.shown))
 
 
 def evidence_of(cause: Cause) -> str | None:
@@ -83,8 +83,14 @@ def fix_of(cause: Cause) -> str | None:
     return changing_values.FIX if cause.basis is Basis.CLOCK else "take it from something stable, such as the commit"
 
 
-def old_and_new(difference: Difference, secrets: frozenset[str]) -> dict[str, Any]:
-    if difference.input in secrets:
+def is_masked(cause: Cause, explanation: Explanation) -> bool:
+    """Where one side holds a secret, the other is its old or its new value."""
+    difference = cause.difference
+    return explanation.new.holds_secret(difference.input) or explanation.is_secret([difference.old, difference.new])
+
+
+def old_and_new(difference: Difference, masked: bool) -> dict[str, Any]:
+    if masked:
         return {"old": None if difference.old is None else _SECRET, "new": None if difference.new is None else _SECRET}
     if difference.reordered:
         sides = {"old": difference.old, "new": difference.new}

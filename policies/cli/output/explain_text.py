@@ -13,7 +13,7 @@ from ...model.addresses import container_and_path
 from ...model.text import counted
 from ...runner.result import in_container, sentence
 from ..reports import ExplainReport
-from .causes import evidence_of, fix_of, old_and_new, what_differs
+from .causes import evidence_of, fix_of, is_masked, old_and_new, what_differs
 from .full_view import full_view
 from .terminal import (
     at_source,
@@ -165,11 +165,11 @@ def store_of(explanation: Explanation) -> str:
 
 
 def cause_details(cause: Cause, explanation: Explanation, show_values: bool) -> Iterator[str]:
-    is_secret = cause.difference.input in explanation.secrets
     show_values = show_values and cause.basis is not Basis.NEW  # which has none but its name
+    is_secret = is_masked(cause, explanation) if show_values else explanation.new.holds_secret(cause.difference.input)
     if show_values and is_secret:
-        yield "Its values are not shown, because this input holds a secret."
-    for label, value in old_and_new(cause.difference, frozenset()).items() if show_values and not is_secret else ():
+        yield "Its values are not shown, because they may hold a secret."
+    for label, value in old_and_new(cause.difference, False).items() if show_values and not is_secret else ():
         if value is not None:
             yield f"{label}: {printable(json.dumps(value, ensure_ascii=False), 2000)}"
     if cause.policy:

@@ -13,6 +13,7 @@ from ...jsontext import LISTS, OBJECTS
 from ...jsontext.placeholders import PLACEHOLDER, Pending
 from ...model import Named, NamedAddress, printable
 from ...model.opaque import is_readable
+from ...model.secrecy import veiled
 from ...model.text import printable_name
 from .terminal import paint
 
@@ -36,15 +37,16 @@ class _View:
         self._above_counted = {address[:length] for address in self._counted for length in range(len(address))}
         self._harmless_orders = {each.address for each in explanation.forgiven if each.reordered}
         self._show_values = show_values
-        self._secrets = explanation.secrets
+        self._task, self._is_secret = explanation.new, explanation.is_secret
 
     def lines(
-        self, label: str, old: Any, new: Any, address: NamedAddress, depth: int, mark: str = " "
+        self, label: str, old: Any, new: Any, address: NamedAddress, depth: int, mark: str = " ", masked: bool = False
     ) -> Iterator[str]:
         difference = self._counted.get(address) if mark == " " else None
         if difference and not difference.reordered:
-            yield from self.lines(label, old, old, address, depth, "-")
-            yield from self.lines(label, new, new, address, depth, "+")
+            masked = self._is_secret([old, new])  # the other side is its old or its new value
+            yield from self.lines(label, old, old, address, depth, "-", masked)
+            yield from self.lines(label, new, new, address, depth, "+", masked)
             return
         value = old if new is None else new
         if value is None:
@@ -56,7 +58,7 @@ class _View:
             yield _line(mark if mark in "+-" else "?", depth, label + PLACEHOLDER)
             return
         if not is_nested:
-            yield _line(mark, depth, label + self._scalar(value, address))
+            yield _line(mark, depth, label + self._scalar(value, address, masked))
             return
         opening, closing = "[]" if isinstance(value, LISTS) else "{}"
         children = list(pairs(*lined_up(old, new, address)))
@@ -65,17 +67,19 @@ class _View:
         else:
             yield _line("~" if difference else mark, depth, label + (opening if children else opening + closing))
         for step, before, after in children:
-            key = f'"{printable_name(step)}": ' if isinstance(step, str) else ""
-            yield from self.lines(key, before, after, (*address, step), depth + 1, mark)
+            shown = veiled((*address, step), self._task.secrets)[-1]
+            key = f'"{printable_name(shown)}": ' if isinstance(shown, str) else ""
+            yield from self.lines(key, before, after, (*address, step), depth + 1, mark, masked)
         if children:
             yield _line(mark, depth, closing)
 
-    def _scalar(self, value: Any, address: NamedAddress) -> str:
-        is_secret = Difference(address, None, None).input in self._secrets
-        if not is_secret and (self._show_values or not isinstance(value, str) or _is_number_or_word(value, address)):
+    def _scalar(self, value: Any, address: NamedAddress, masked: bool) -> str:
+        is_wanted = self._show_values or not isinstance(value, str) or _is_number_or_word(value, address)
+        masked = masked or self._task.holds_secret(Difference(address, None, None).input)
+        if is_wanted and not (masked or self._is_secret(value)):
             return printable(json.dumps(value, ensure_ascii=False), 2000)
-        is_name = len(address) > 1 and address[-1] == "name" and isinstance(address[-2], Named)
-        return f'"{printable_name(value)}"' if is_name else '"..."'
+        entry = veiled(address, self._task.secrets)[-2] if address[1:] and address[-1] == "name" else None
+        return f'"{printable_name(entry.name)}"' if isinstance(entry, Named) else '"..."'
 
 
 def _is_number_or_word(value: str, address: NamedAddress) -> bool:

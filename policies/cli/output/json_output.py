@@ -8,10 +8,11 @@ from typing import Any
 from ...explain.explanation import Basis, Cause, Explanation, Quirk
 from ...model import NamedAddress, Resource
 from ...model.addresses import container_and_path
+from ...model.secrecy import veiled
 from ...runner.baseline import Stale
 from ...runner.exemptions import Exemption
 from ..reports import CheckReport, ExplainReport, Located, Report, WhyReport, error_text
-from .causes import fix_of, old_and_new
+from .causes import fix_of, is_masked, old_and_new
 
 _MAX_REASON = 2048  # as in Pulumi Cloud. Every finding that it exempts repeats it
 
@@ -38,7 +39,7 @@ def _checked(report: CheckReport) -> dict[str, Any]:
             "source": _source(each.task),
             "checked": not each.not_checked,
             "reason": each.not_checked,
-            "pending": _pending(each.placeholders),
+            "pending": _pending(each.placeholders, each.task),
         }
         for each in report.tasks
     ]
@@ -90,8 +91,8 @@ def _source(resource: Resource) -> dict[str, Any] | None:
     return resource.program.source._asdict() if resource.program.source else None
 
 
-def _pending(forms: Mapping[NamedAddress, str]) -> list[dict[str, Any]]:
-    places = ((*container_and_path(address), form) for address, form in forms.items())
+def _pending(forms: Mapping[NamedAddress, str], task: Resource) -> list[dict[str, Any]]:
+    places = ((*container_and_path(veiled(address, task.secrets)), form) for address, form in forms.items())
     return [{"container": container, "path": path, "placeholder": form} for container, path, form in places]
 
 
@@ -117,7 +118,7 @@ def _explanation(explanation: Explanation, show_values: bool) -> dict[str, Any]:
         "checked": not explanation.not_checked,
         "reason": explanation.not_checked,
         "differences": [_cause(cause, explanation, show_values) for cause in explanation.causes],
-        "pending": _pending(explanation.pending),
+        "pending": _pending(explanation.pending, explanation.new),
         "follows": list(explanation.roots),
         "forgiven": len(explanation.forgiven),
         "notes": explanation.notes,
@@ -125,7 +126,7 @@ def _explanation(explanation: Explanation, show_values: bool) -> dict[str, Any]:
 
 
 def _cause(cause: Cause, explanation: Explanation, show_values: bool) -> dict[str, Any]:
-    container, path = container_and_path(cause.difference.address)
+    container, path = container_and_path(cause.shown.address)
     if cause.basis is Basis.NEW or cause.quirk is Quirk.RESOURCE_NAME:
         path = ""  # the whole resource
     fields = {
@@ -137,4 +138,4 @@ def _cause(cause: Cause, explanation: Explanation, show_values: bool) -> dict[st
         "fix": fix_of(cause),
         "exempted": _exemption(cause.exemption) if cause.exemption else None,
     }
-    return fields | old_and_new(cause.difference, explanation.secrets) if show_values else fields
+    return fields | old_and_new(cause.difference, is_masked(cause, explanation)) if show_values else fields

@@ -78,7 +78,8 @@ def blocks(report: WhyReport) -> Iterator[Block]:
             yield Block([_named(each.new), *full_view(each, show_values=report.show_values)], each.new)
     if gaps := list(_gap_lines(report)):
         yield Block(gaps, level="warning")
-    yield Block([_coverage(report)])
+    if any(report.coverage):
+        yield Block([_coverage(report)])
 
 
 def _causes(explanation: Explanation, kind: str | None) -> list[Cause]:
@@ -99,7 +100,7 @@ def _grouped(said: Iterable[tuple[Explanation, list[Cause]]]) -> list[Entry]:
 def _entry(label: str, entry: Entry, followers: Followers, level: Level, report: WhyReport) -> Block:
     first, causes = entry[0]
     members = {each.new.urn: each for each, _ in entry}
-    containers = [[container_and_path(cause.difference.address)[0] for cause in each] for _, each in entry]
+    containers = [[container_and_path(cause.shown.address)[0] for cause in each] for _, each in entry]
     in_one_container = all(each == containers[0] for each in containers)
     body = []
     for cause, container in zip(causes[:_MAX_CAUSES], containers[0], strict=False):
@@ -196,7 +197,7 @@ def _gap_lines(report: WhyReport) -> Iterator[str]:
     for reason, names in by_reason.items():
         yield from wrapped(f"{paint('Not checked', 'yellow')}:", names)
         yield f"   {sentence(reason)}"
-    yield from map(sentence, report.notes)
+    yield from report.notes
 
 
 def _coverage(report: WhyReport) -> str:

@@ -107,11 +107,11 @@ def check_dependencies(task: Resource) -> Iterator[Finding]:
         else:
             graph.setdefault(container["name"].value, {})[reference.text] = entry
             yield from _condition(entry["condition"], target)
-    yield from _cycle(graph)
+    yield from _cycle(graph, by_name)
 
 
 def _condition(condition: Node, target: Node) -> Iterator[Finding]:
-    waits = f'{condition} is `{condition.text}`, but "{printable_name(target["name"].value)}"'
+    waits = f'{condition} is `{condition.text}`, but "{printable_name(target["name"].as_name or "")}"'
     essential = target["essential"]
     if condition.text == "HEALTHY" and target["healthCheck"].absent:
         yield refused(condition, f"{waits} has no `healthCheck`", "give it one, or wait for `START`")
@@ -119,12 +119,12 @@ def _condition(condition: Node, target: Node) -> Iterator[Finding]:
         yield refused(condition, f"{waits} is essential", 'set `"essential": false` on it')
 
 
-def _cycle(graph: dict[str, dict[str, Node]]) -> Iterator[Finding]:
+def _cycle(graph: dict[str, dict[str, Node]], by_name: dict[str | None, Node]) -> Iterator[Finding]:
     try:
         TopologicalSorter(graph).prepare()
     except CycleError as error:
         names = error.args[1][::-1]  # each now depends on the next
-        shown = " -> ".join(map(printable_name, names[:_MAX_IN_CYCLE]))
+        shown = " -> ".join(printable_name(by_name[name]["name"].as_name or "") for name in names[:_MAX_IN_CYCLE])
         if len(names) > _MAX_IN_CYCLE:
             shown += " -> ..."
         entry = graph[names[0]][names[1]]

@@ -1,0 +1,57 @@
+"""What may be printed of an input that holds a secret: fields of the schema, numbers, and ordinary names."""
+
+import re
+from collections.abc import Collection
+
+from ..ecs.shapes import CONTAINERS, Address, Shape
+from .addresses import Named, NamedAddress
+
+SECRET_NAME = "(secret)"  # in place of a key or a name
+
+_LONGEST_NAME = 64
+# A line of a key file or a token mixes its cases and digits freely, or is one long run.
+_WORD = re.compile(
+    r"[A-Z]{0,16}(?:\d{1,5}[A-Z]{0,4})?|[a-z]{0,16}(?:\d{1,5}[a-z]{0,4})?"
+    r"|[A-Z]?[a-z]{2,16}(?:[A-Z][a-z]{2,16})*(?:[A-Z][a-z]|\d{1,2})?",
+    re.ASCII,
+)
+
+
+def veiled_name(name: str) -> str:
+    """The name of a container, a variable, a secret or a volume, if it is an ordinary short identifier."""
+    is_ordinary = len(name) <= _LONGEST_NAME and all(map(_WORD.fullmatch, re.split(r"[_.-]", name)))
+    return name if is_ordinary else SECRET_NAME
+
+
+def veiled_in_containers(address: NamedAddress) -> NamedAddress:
+    shape: Shape | None = CONTAINERS
+    steps: list[str | int | Named] = []
+    for step in address:
+        if isinstance(step, str):
+            field = shape.by_lower_case.get(step.lower()) if shape else None
+            shape = shape.fields[field] if shape and field else None
+            steps.append(step if field else SECRET_NAME)
+        else:
+            shape = shape and shape.item
+            steps.append(_veiled_step(step))
+    return tuple(steps)
+
+
+def veiled(address: NamedAddress, secrets: Collection[Address]) -> NamedAddress:
+    """`secrets` are the places in a resource's inputs that Pulumi masks. The way to one is no secret."""
+    if not (address and isinstance(address[0], str)):
+        return veiled_in_containers(address) if ("containerDefinitions",) in secrets else address
+    # A secret's place is by index, so in a list with names any entry may be the one.
+    open_steps = [len(secret) for secret in secrets if all(map(_may_be, address, secret))]
+    depth = min(open_steps, default=len(address))
+    return (*address[:depth], *map(_veiled_step, address[depth:]))
+
+
+def _may_be(step: str | int | Named, other: str | int) -> bool:
+    return step == other or (isinstance(step, Named) and isinstance(other, int))
+
+
+def _veiled_step(step: str | int | Named) -> str | int | Named:
+    if isinstance(step, Named):
+        return step._replace(name=veiled_name(step.name))
+    return SECRET_NAME if isinstance(step, str) else step
