@@ -1,5 +1,7 @@
 """A stand-in for the pulumi-resource-aws plugin. It listens on loopback and calls nothing.
 
+Its answers have the form of the Terraform bridge's, as recorded with terraform-provider-aws 6.46.0.
+
 STANDIN_FOLDER        where it keeps revisions, and logs each Check, Invoke, Create and Update
 STANDIN_RANDOM_NAMES  if set, a generated name is another in each preview, as with the real provider
 STANDIN_ECS_ADDS      a JSON object that this ECS adds to every container, beyond what the real one is known to add
@@ -12,6 +14,7 @@ import json
 import os
 import sys
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,17 +23,23 @@ from google.protobuf import empty_pb2, json_format, struct_pb2
 from pulumi.runtime.proto import plugin_pb2, provider_pb2, provider_pb2_grpc
 
 from .account import ARN, REGION, Account, Values
+from .aws_types import (
+    COMPUTED,
+    LOG_GROUP,
+    PARAMETER,
+    SECRET_VERSION,
+    SERVICE,
+    SETS,
+    TASK_DEFINITION,
+    UPDATED_IN_PLACE,
+    about,
+)
 from .ecs import stored_container, stored_size
 from .equivalence import equivalent
 from .loopback import serve_plugin
 
 UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
-TASK_DEFINITION = "aws:ecs/taskDefinition:TaskDefinition"
-SERVICE = "aws:ecs/service:Service"
-NAMED_AUTOMATICALLY = {SERVICE, "aws:ecs/cluster:Cluster", "aws:cloudwatch/logGroup:LogGroup", "aws:iam/role:Role"}
-COMPUTED = {"arn", "revision", "repositoryUrl", "address", "__defaults"}
 LOOKUPS = {"getRegion": {"name": REGION, "region": REGION}, "getCallerIdentity": {"accountId": "123456789012"}}
-UPDATED_IN_PLACE = {"tags", "skipDestroy", "trackLatest"}
 
 
 def to_values(struct: Any) -> Values:
@@ -48,9 +57,36 @@ def type_and_name(urn: str) -> tuple[str, str]:
     return types.rpartition("$")[2], name
 
 
-def diff_response(changed: list[str], replacing: list[str]) -> Any:
-    verdict = provider_pb2.DiffResponse.DIFF_SOME if changed else provider_pb2.DiffResponse.DIFF_NONE
-    return provider_pb2.DiffResponse(changes=verdict, diffs=changed, replaces=replacing)
+def diff_response(paths: list[str], replacing: set[str], *, deletes_first: bool = False) -> Any:
+    """`paths` are as detailed as the provider gives them, and `replacing` are inputs."""
+    inputs = {path: path.partition(".")[0].partition("[")[0] for path in paths}
+    kinds = provider_pb2.PropertyDiff
+    return provider_pb2.DiffResponse(
+        changes=provider_pb2.DiffResponse.DIFF_SOME if paths else provider_pb2.DiffResponse.DIFF_NONE,
+        diffs=sorted(set(inputs.values())),
+        replaces=sorted(replacing.intersection(inputs.values())),
+        deleteBeforeReplace=deletes_first,
+        hasDetailedDiff=True,
+        detailedDiff={
+            path: kinds(kind=kinds.UPDATE_REPLACE if name in replacing else kinds.UPDATE)
+            for path, name in inputs.items()
+        },
+    )
+
+
+def _differing(path: str, old: Any, new: Any) -> Iterator[str]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in sorted(old.keys() | new.keys()):
+            yield from _differing(f"{path}.{key}", old.get(key), new.get(key))
+    elif path.rpartition(".")[2] in SETS and isinstance(old, list) and isinstance(new, list):
+        yield from {f"{path}[{at}]" for a, b in ((old, new), (new, old)) for at, each in enumerate(a) if each not in b}
+    elif old != new:
+        yield path
+
+
+def _with_defaults(type_: str, inputs: Values) -> Values:
+    """Those of Terraform's schema, which are in neither side's inputs."""
+    return {"waitForSteadyState": False, **inputs} if type_ == SERVICE else inputs
 
 
 def stored_task(inputs: Values) -> Values:
@@ -72,6 +108,7 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         self.account = Account(self.folder)
         self.lock = threading.Lock()
         self.version = tuple(map(int, version.split(".")))
+        self.default_tags: Values = {}
 
     def GetPluginInfo(self, request: Any, context: Any) -> Any:
         return plugin_pb2.PluginInfo(version=".".join(map(str, self.version)))
@@ -80,9 +117,13 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         return provider_pb2.CheckResponse(inputs=request.news)
 
     def DiffConfig(self, request: Any, context: Any) -> Any:
-        return provider_pb2.DiffResponse()
+        olds, news = to_values(request.olds), to_values(request.news)
+        changed = [key for key in ("region", "defaultTags") if olds.get(key) != news.get(key)]
+        return diff_response(changed, {"region"}) if changed else provider_pb2.DiffResponse()
 
     def Configure(self, request: Any, context: Any) -> Any:
+        settings = to_values(request.args).get("defaultTags", "{}")
+        self.default_tags = (json.loads(settings) if isinstance(settings, str) else settings).get("tags", {})
         # Like a bridged provider, it takes no secrets: the engine restores their markings.
         return provider_pb2.ConfigureResponse(acceptSecrets=False, supportsPreview=True)
 
@@ -90,62 +131,75 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         type_, name = type_and_name(request.urn)
         news, defaults = to_values(request.news), {}
         self.log("Check", request.urn, news)
-        if type_ in NAMED_AUTOMATICALLY and "name" not in news:
-            suffix = os.urandom(4).hex()[:7] if os.environ.get("STANDIN_RANDOM_NAMES") else "1a2b3c4"
+        if isinstance(tags := news.get("tags", {}), dict) and (tags or self.default_tags):
+            news["tagsAll"] = self.default_tags | tags
+        if about(type_).is_named and "name" not in news:
+            suffix = request.randomSeed.hex()[:7] if os.environ.get("STANDIN_RANDOM_NAMES") else "1a2b3c4"
             defaults["name"] = to_values(request.olds).get("name", f"{name}-{suffix}")
         return provider_pb2.CheckResponse(inputs=to_struct({**defaults, **news, "__defaults": list(defaults)}))
 
     def Diff(self, request: Any, context: Any) -> Any:
         """Old outputs against new inputs, as in the real provider."""
-        olds, news = to_values(request.olds), to_values(request.news)
-        keys = sorted((olds.keys() | news.keys()) - COMPUTED - set(request.ignoreChanges))
-        changed = [key for key in keys if not self._same(key, olds, news)]
-        immutable = type_and_name(request.urn)[0] == TASK_DEFINITION
-        return diff_response(changed, [key for key in changed if immutable and key not in UPDATED_IN_PLACE])
+        type_ = type_and_name(request.urn)[0]
+        olds, news = to_values(request.olds), _with_defaults(type_, to_values(request.news))
+        paths = self._changes(olds, news, set(request.ignoreChanges))
+        if type_ == PARAMETER and "value" in paths:
+            paths.append("version")
+        row = about(type_)
+        replacing = {*row.replacing, *(["name"] if row.is_named else [])}
+        if type_ == TASK_DEFINITION:
+            replacing = (olds.keys() | news.keys()) - UPDATED_IN_PLACE
+        return diff_response(paths, replacing, deletes_first=row.is_named and "name" not in news.get("__defaults", ()))
 
     def Create(self, request: Any, context: Any) -> Any:
-        inputs = to_values(request.properties)
+        inputs, (type_, name) = to_values(request.properties), type_and_name(request.urn)
+        outputs = {**_with_defaults(type_, inputs), "arn": ARN + name, **about(type_).computes(name, inputs)}
         if request.preview:
-            return provider_pb2.CreateResponse(properties=to_struct({**inputs, "arn": UNKNOWN}))
+            unknown = dict.fromkeys(outputs.keys() & COMPUTED - {"id", "__defaults"}, UNKNOWN)
+            return provider_pb2.CreateResponse(properties=to_struct(inputs | unknown))
         self.log("Create", request.urn, inputs)
-        type_, name = type_and_name(request.urn)
-        outputs = {**inputs, "arn": ARN + name}
         if type_ == TASK_DEFINITION:
             outputs = self.account.register(stored_task(inputs))
         elif type_ == SERVICE:
-            self.account.run(name, inputs.get("taskDefinition", ""))
-        elif type_ == "aws:ecs/cluster:Cluster":
-            outputs["arn"] = f"{ARN}cluster/{inputs['name']}"
-        elif type_ == "aws:ecr/repository:Repository":
-            outputs["repositoryUrl"] = f"registry.example.com/{name}"
-        elif type_ == "aws:rds/instance:Instance":
-            outputs["address"] = f"{name}.example.com"
-        return provider_pb2.CreateResponse(id=name, properties=to_struct(outputs))
+            self.account.record("created service", name)
+            self.account.run(name, self.account.arn_of(inputs.get("taskDefinition", "")))
+        return provider_pb2.CreateResponse(id=outputs.get("id", name), properties=self._stored(request.urn, outputs))
 
     def Update(self, request: Any, context: Any) -> Any:
-        olds, news = to_values(request.olds), to_values(request.news)
-        news |= {key: olds[key] for key in request.ignoreChanges if key in olds}
         type_, name = type_and_name(request.urn)
-        if not request.preview:
-            self.log("Update", request.urn, news)
-            if type_ == SERVICE:
-                self.account.run(name, news.get("taskDefinition", ""))
+        olds, news = to_values(request.olds), _with_defaults(type_, to_values(request.news))
+        news |= {key: olds[key] for key in request.ignoreChanges if key in olds}
+        changed = {path.partition(".")[0] for path in self._changes(olds, news, set())}
+        kept = {key: olds[key] for key in olds if key in COMPUTED or (type_ == TASK_DEFINITION and key not in changed)}
+        outputs = news | kept
+        if type_ == PARAMETER and "value" in changed:
+            outputs["version"] = UNKNOWN if request.preview else olds["version"] + 1
+        if request.preview:
+            return provider_pb2.UpdateResponse(properties=to_struct(outputs))
+        self.log("Update", request.urn, news)
         if type_ == TASK_DEFINITION:
-            news = {key: value for key, value in news.items() if key in UPDATED_IN_PLACE}
-        return provider_pb2.UpdateResponse(properties=to_struct(olds | news))
+            self.account.record("tagged", olds["family"])
+        elif type_ == SERVICE:
+            self.account.record("updated service", name)
+            if changed - {"tags", "tagsAll", "forceDelete"}:  # for those the provider does not call UpdateService
+                self.account.update_service(name, news, changed)
+        is_new_value = type_ != PARAMETER or "value" in changed
+        return provider_pb2.UpdateResponse(properties=self._stored(request.urn, outputs, is_new_value))
 
     def Read(self, request: Any, context: Any) -> Any:
         state, (type_, name) = to_values(request.properties), type_and_name(request.urn)
-        if not state and type_ == "aws:cloudwatch/logGroup:LogGroup":  # an import
-            found = to_struct({"name": request.id})
-            return provider_pb2.ReadResponse(id=request.id, properties=found, inputs=found)
+        if (found := self.account.outside(name)) is None:
+            return provider_pb2.ReadResponse()
+        inputs = to_values(request.inputs) if state else found
         if type_ == TASK_DEFINITION and state.get("trackLatest"):
             latest = self.account.active_revisions(state["family"])[-1]
             state |= {key: value for key, value in latest.items() if key not in UPDATED_IN_PLACE}
-        elif type_ == SERVICE and state and (running := self.account.running(name)):
-            state["taskDefinition"] = running
-        state |= json.loads(os.environ.get("STANDIN_DRIFT", "{}")).get(name, {})
-        return provider_pb2.ReadResponse(id=request.id, properties=to_struct(state), inputs=request.inputs)
+        elif type_ == SERVICE and state:
+            state = self._as_running(name, state)
+        state |= found | json.loads(os.environ.get("STANDIN_DRIFT", "{}")).get(name, {})
+        # The inputs that the program set follow what was read, but for a text that the provider normalises.
+        inputs |= {key: state[key] for key in inputs.keys() & state.keys() - {"containerDefinitions", "__defaults"}}
+        return provider_pb2.ReadResponse(id=request.id, properties=to_struct(state), inputs=to_struct(inputs))
 
     def Invoke(self, request: Any, context: Any) -> Any:
         """It has `getTaskDefinition`, whose error is worded as the real provider's, and what awsx looks up."""
@@ -161,17 +215,42 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
 
     def Delete(self, request: Any, context: Any) -> Any:
         state = to_values(request.properties)
-        if type_and_name(request.urn)[0] == TASK_DEFINITION and not state.get("skipDestroy"):
+        type_, name = type_and_name(request.urn)
+        if type_ == TASK_DEFINITION and not state.get("skipDestroy"):
             self.account.deregister(state)
+        elif type_ == SERVICE:
+            self.account.record("deleted service", name)
         return empty_pb2.Empty()
 
     def Cancel(self, request: Any, context: Any) -> Any:
         return empty_pb2.Empty()
 
-    def _same(self, key: str, olds: Values, news: Values) -> bool:
-        if key == "containerDefinitions" and news[key] != UNKNOWN:
-            return equivalent(olds[key], news[key], self.version, awsvpc=news.get("networkMode") == "awsvpc")
-        return olds.get(key) == news.get(key)
+    def _changes(self, olds: Values, news: Values, ignored: set[str]) -> list[str]:
+        texts = [side.get("containerDefinitions", UNKNOWN) for side in (olds, news)]
+        awsvpc = news.get("networkMode") == "awsvpc"
+        if not ({UNKNOWN} & {*texts} or "containerDefinitions" in ignored) and equivalent(
+            texts[0], texts[1], self.version, awsvpc=awsvpc
+        ):
+            ignored = ignored | {"containerDefinitions"}
+        keys = sorted((olds.keys() | news.keys()) - COMPUTED - ignored)
+        return [path for key in keys for path in _differing(key, olds.get(key), news.get(key))]
+
+    def _stored(self, urn: str, outputs: Values, is_new_value: bool = True) -> Any:
+        """As the provider reads it back after a write."""
+        type_, name = type_and_name(urn)
+        self.account.forget_outside(name)
+        if type_ in (PARAMETER, SECRET_VERSION) and is_new_value:
+            self.account.record("wrote value", name, arn=outputs["arn"])
+        if type_ == LOG_GROUP and outputs.get("logGroupClass") == "INFREQUENT_ACCESS":
+            outputs = outputs | {"logGroupClass": ""}  # as moto did in the recording. It stands for any such rewrite
+        return to_struct(self._as_running(name, outputs) if type_ == SERVICE else outputs)
+
+    def _as_running(self, name: str, service: Values) -> Values:
+        """The provider keeps the program's spelling: an ARN, or `family:7`."""
+        given, running = service.get("taskDefinition", ""), self.account.running(name)
+        if not (given and running):
+            return service
+        return service | {"taskDefinition": running if given.startswith("arn:") else running.rpartition("/")[2]}
 
     def log(self, call: str, urn: str, inputs: Values) -> None:
         with self.lock, (self.folder / "calls.jsonl").open("a", encoding="utf-8") as log:

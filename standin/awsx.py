@@ -2,7 +2,8 @@
 
 As in awsx, a component registers with no inputs and passes only `parent` to its children, the default family is a hash
 of the text, a container logs to the component's own group, and ports and load balancers are filled in. It makes an
-execution role, but no task role, policies or network.
+execution role, but no task role, policies or network. An ECR image fetches a new token in each run, and names its child
+and its tag after `imageTag` or a hash of the arguments.
 """
 
 import hashlib
@@ -18,6 +19,7 @@ import pulumi_aws  # noqa: F401 - lets the SDK turn a reference to a target grou
 from .account import REGION
 
 AWS_VERSION = "7.0.0"  # awsx brings its own version of the provider
+DOCKER_BUILD_VERSION = "0.0.14"
 
 
 def child(type_: str, name: str, inputs: dict[str, Any], parent: pulumi.Resource) -> Any:
@@ -81,12 +83,35 @@ def task_definition(name: str, args: dict[str, Any], component: pulumi.Resource)
     return child("aws:ecs/taskDefinition:TaskDefinition", name, inputs, component)
 
 
+def image_uri(args: dict[str, Any], component: pulumi.Resource) -> Any:
+    context, repository = args.get("context", "."), args["repositoryUrl"]
+    signature = hashlib.sha1(json.dumps([context, args.get("args")], sort_keys=True).encode()).hexdigest()[:8]
+    name = args.get("imageName") or args.get("imageTag") or f"{signature}-container"
+    inputs = {
+        "tags": [f"{repository}:{name}"],
+        "buildArgs": args.get("args"),
+        "cacheFrom": [{"registry": {"ref": f"{repository}:{name}"}}],
+        "context": {"location": context},
+        "push": True,
+        "registries": [
+            {"address": repository, "username": "AWS", "password": pulumi.Output.secret(os.urandom(8).hex())}
+        ],
+        "digest": None,
+    }
+    options = pulumi.ResourceOptions(parent=component, version=DOCKER_BUILD_VERSION)
+    image: Any = pulumi.CustomResource("docker-build:index:Image", name, inputs, options)
+    return pulumi.Output.concat(repository, "@", image.digest)
+
+
 class Provider(pulumi.provider.Provider):
     def construct(
         self, name: str, resource_type: str, inputs: Any, options: pulumi.ResourceOptions | None = None
     ) -> pulumi.provider.ConstructResult:
         component = pulumi.ComponentResource(resource_type, name, {}, options)
         args = dict(inputs)
+        if resource_type == "awsx:ecr:Image":
+            uri = pulumi.Output.from_input(args).apply(lambda known: image_uri(known, component))
+            return pulumi.provider.ConstructResult(component.urn, {"imageUri": uri})
         if resource_type.endswith("TaskDefinition"):
             task_definition(name, args, component)
         else:

@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from standin.account import Account
+
 from .programs import program
 from .test_why import causes, why
 
@@ -114,6 +116,7 @@ def test_no_key_inside_a_secret_is_printed(stack):
 def test_an_import(stack):
     source = 'aws.cloudwatch.LogGroup("logs", name="old", opts=ResourceOptions(import_="old"))\ntask("api", [web()])'
     stack.write_program(program(source))
+    Account(stack.folder).set_outside("logs", {"name": "old"})
     code, answer = why(stack)
     assert (code, answer["errors"]) == (0, [])
 
@@ -203,7 +206,8 @@ see(dill.dumps(lambda: (secret("p"), Output.all(), pulumi.runtime.invoke)).hex()
 text = image""",
         "nodejs": """
 const { output } = pulumi, held = { join: pulumi.concat };
-pulumi.runtime.serializeFunction(() => [pulumi.secret("p"), output(1), held.join("a")]).then((made) => see(made.text));
+const named = () => [pulumi.secret("p"), output(1), held.join("a")];
+pulumi.runtime.serializeFunction(named).then((made) => see(made.text));
 const text = image;""",
     },
 }
@@ -220,7 +224,8 @@ const pulumi = require("@pulumi/pulumi");
 const see = (text) => (require("fs").appendFileSync("../seen", text + "\\n"), text);
 const image = new pulumi.CustomResource("aws:ecr/repository:Repository", "r", { arn: undefined }).arn;
 CASE
-new pulumi.CustomResource("aws:ecs/taskDefinition:TaskDefinition", "a", { family: "a", containerDefinitions: text });""",
+new pulumi.CustomResource("aws:ecs/taskDefinition:TaskDefinition", "a", { family: "a", containerDefinitions: text });
+""",
 }
 
 
