@@ -1,11 +1,12 @@
 PYTHON ?= python3
+SEED ?= 1
 ifeq ($(OS),Windows_NT)
 DEV := .tools/venv/Scripts/python
 else
 DEV := .tools/venv/bin/python
 endif
 
-.PHONY: demo test lint generate snapshots typescript bench conformance fuzz setup
+.PHONY: demo test lint generate snapshots typescript bench truth conformance fuzz setup
 
 demo: setup
 	@$(DEV) -m scripts.demo
@@ -34,6 +35,9 @@ typescript: setup
 
 bench: setup
 	$(DEV) -m scripts.bench
+
+truth: setup
+	$(DEV) -m scripts.truth --seed $(SEED)
 
 conformance: setup
 	$(DEV) -m scripts.conformance
