@@ -8,7 +8,7 @@ from typing import Any
 
 import pulumi
 
-from .ecs.shapes import CONTAINERS, Shape
+from .ecs.shapes import CONTAINERS, Address, Shape
 from .jsontext.placeholders import PLACEHOLDER
 
 TEXT = Shape("string")
@@ -27,28 +27,29 @@ def awsx_arguments(container: Shape) -> Shape:
 class Filling:
     placeholder: str = PLACEHOLDER
     # What to try for an unknown Output where no string can stand.
-    look_inside: Callable[[pulumi.Output[Any], Shape], Any] | None = None
-    _done: dict[tuple[int, int], Any] = field(default_factory=dict)  # so that one Output in two places is still one
+    look_inside: Callable[[pulumi.Output[Any], Shape, Address], Any] | None = None
+    _done: dict[object, Any] = field(default_factory=dict)  # so that one Output in two places is still one
 
-    def filled(self, value: Any, shape: Shape) -> Any:
+    def filled(self, value: Any, shape: Shape, place: Address = ()) -> Any:
         """A value of the same form. Only places that take free text are filled."""
         if isinstance(value, pulumi.Output) or isawaitable(value):
-            key = (id(value), id(shape))
+            key = (id(value), id(shape), place if self.look_inside else None)
             if key not in self._done:
                 output = value if isinstance(value, pulumi.Output) else pulumi.Output.from_input(value)
                 # An `apply` keeps the dependencies and the secrecy.
-                filled = output.apply(lambda known: self._result(known, output, shape), run_with_unknowns=True)
+                filled = output.apply(lambda known: self._result(known, output, shape, place), run_with_unknowns=True)
                 self._done[key] = value, filled  # the value too, or its id might be used again
             return self._done[key][1]
         if shape is ANY_CONTAINERS:
             shape = shape_of_containers(value)
         if isinstance(value, (list, tuple)) and shape.kind == "array":
-            return type(value)(self.filled(entry, shape.child(0)) for entry in value)
+            return type(value)(self.filled(entry, shape.child(0), (*place, at)) for at, entry in enumerate(value))
         fields = fields_of(value)
         if fields is None or shape.kind not in ("object", "map"):
             return value
         members = {key: member for key in fields if (member := member_of(shape, key))}
-        return with_fields(value, {key: self.filled(fields[key], member) for key, member in members.items()})
+        places = {key: (*place, field_name(shape, key) or key) for key in members}
+        return with_fields(value, {key: self.filled(fields[key], each, places[key]) for key, each in members.items()})
 
     def stand_in(self, shape: Shape) -> Any:
         """For a value of which nothing is known."""
@@ -58,11 +59,15 @@ class Filling:
             return [dict.fromkeys(shape.child(0).fields, self.placeholder)]
         return pulumi.UNKNOWN  # the provider would refuse a string here
 
-    def _result(self, resolved: Any, output: pulumi.Output[Any], shape: Shape) -> Any:
+    def _result(self, resolved: Any, output: pulumi.Output[Any], shape: Shape, place: Address) -> Any:
         # The known parts of an unknown value are not to be trusted: another unknown part may look like None.
         if not pulumi.contains_unknowns(resolved):
-            return self.filled(resolved, shape)
-        return self.look_inside(output, shape) if self.look_inside and not shape.takes_text else self.stand_in(shape)
+            return self.filled(resolved, shape, place)
+        return (
+            self.look_inside(output, shape, place)
+            if self.look_inside and not shape.takes_text
+            else self.stand_in(shape)
+        )
 
 
 def shape_of_containers(value: Any) -> Shape:

@@ -41,19 +41,19 @@ def explain_noisy_diff(stack: Stack) -> None:
         command, input=stack.output("preview", "--json").encode(), stdout=subprocess.PIPE, check=False
     )
     print(said := done.stdout.decode(), end="")
-    expect(done.returncode == 1 and "1 difference forces" in said, "`explain` should find one cause")
+    expect(done.returncode == 1 and "on every run   reason 1" in said, "`explain` should find one cause")
 
 
 def ask_why(stack: Stack) -> None:
-    print("\n=== 5. A deployed stack with a secret, after an edit of `memory`: examples/redeploys\n", flush=True)
+    print("\n=== 5. A deployed stack with a secret, after an edit of `desired_count`: examples/redeploys\n", flush=True)
     stack.load_example("redeploys")
     stack.set_secret("dbPassword", PASSWORD)
     expect(stack.up(pack=None).exit_code == 0, "the deployment should succeed")
-    stack.write_program((stack.project / "__main__.py").read_text(encoding="utf-8").replace("256", "512"))
+    stack.write_program((stack.project / "__main__.py").read_text(encoding="utf-8").replace("count=2", "count=3"))
     print("$ ecs-diff-guard why", flush=True)
     done = stack.guard("why")
     print(said := done.stdout + done.stderr, end="")
-    is_right = "for 2 reasons" in said and "Your edits" in said and PASSWORD not in said
+    is_right = "reasons 1 and 2; your edit: `desiredCount` 2 -> 3" in said and PASSWORD not in said
     expect(done.returncode == 1 and is_right, "`why` should find two roots and an edit, and keep the secret")
 
 
@@ -64,7 +64,7 @@ def main() -> None:
         faulty = preview(stack, "1. A program with three faults", "faulty")
         fired = {violation.policy for violation in faulty.violations}
         expect(faulty.exit_code != 0 and fired == FAULTS, "the first preview should fail on three policies")
-        mended = preview(stack, "2. The same program, mended", "mended")
+        mended = preview(stack, "2. The same program, fixed", "mended")
         expect(mended.exit_code == 0 and not mended.violations, "the second preview should pass with no finding")
         built = preview(stack, "3. A fault beside an image that is not built yet", "built-image")
         caught = [violation.policy for violation in built.violations] == ["env-value-missing"]

@@ -18,7 +18,7 @@ WAYS_IN = ["pack", "cli", "program", "testing"]
 BELOW = [
     "live",
     "policy_pages",
-    "explain",
+    "diagnosis",
     "readers",
     "runner",
     "rules",

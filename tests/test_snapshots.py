@@ -116,7 +116,7 @@ def test_why(tmp_path, snapshot):
     stack.load_example("redeploys")
     stack.set_secret("dbPassword", "hunter2")
     assert stack.up(pack=None).exit_code == 0
-    stack.write_program((stack.project / "__main__.py").read_text(encoding="utf-8").replace("256", "512"))
+    stack.write_program((stack.project / "__main__.py").read_text(encoding="utf-8").replace("count=2", "count=3"))
     stack.env.pop("GITHUB_WORKSPACE", None)
     said = ""
     for format_ in ("text", "markdown", "github", "json"):

@@ -27,7 +27,7 @@ _EXAMPLES = {
   ecs-diff-guard policy env-value-missing""",
 }
 _CHECK_WORDS = ("mandatory", "advisory", "unchecked")
-_EXPLAIN_WORDS = ("perpetual", "edit", "drift", "rollback", "unchecked")
+_EXPLAIN_WORDS = ("perpetual", "edit", "drift", "unexplained", "rollback", "stale", "outage", "unchecked")
 
 
 def _epilog(*commands: str, exit_1: str | None) -> str:
@@ -71,7 +71,7 @@ def build_parser() -> ArgumentParser:
 
     why = command(
         "why",
-        "run `pulumi preview`, and name the root cause of each change to ECS",
+        "run `pulumi preview`, and say what it does to each service, and why",
         "a perpetual cause or a mandatory finding",
     )
     _add_why(why)
@@ -88,6 +88,8 @@ def build_parser() -> ArgumentParser:
     for name, each in (("explain", explain), ("diff", diff)):
         _add_options(each, list(FORMATS[name]))
         each.add_argument("--full", action="store_true", help="print the whole definition, with differences marked")
+    for each in (why, explain):
+        each.add_argument("--verbose", action="store_true", help="print the evidence for each verdict")
     _add_fail_on(check, _CHECK_WORDS)
     _add_fail_on(explain, _EXPLAIN_WORDS)
     baseline = command("baseline", "print the config, with an exemption for each finding that blocks today")

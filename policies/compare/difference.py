@@ -75,16 +75,3 @@ def enclosing(address: NamedAddress) -> list[NamedAddress]:
     """The address and those above it, innermost first. Repeats of one name are not told apart."""
     steps = tuple(Named(step.name) if isinstance(step, Named) else step for step in address)
     return [steps[:length] for length in range(len(steps), 0, -1)] or [steps]
-
-
-def leaf_differences(old: Any, new: Any, address: NamedAddress) -> Iterator[Difference]:
-    """For inputs of any type, with no model of their provider."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key, before, after in pairs(old, new):
-            if key != "__defaults":
-                yield from leaf_differences(before, after, (*address, key))
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        for index, (before, after) in enumerate(zip(old, new, strict=True)):
-            yield from leaf_differences(before, after, (*address, index))
-    elif old != new:
-        yield Difference(address, old, new)

@@ -3,22 +3,21 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
 from ..jsontext import LISTS, OBJECTS
 from ..model.opaque import leaves
+from ..model.secrecy import MASK, as_parsed
 
-_MASK = "[secret]"
 _SHORTEST_PART = 3  # as in Pulumi's own display
 
 
 class ConfigSecrets:
     def __init__(self, masked: Mapping[str, Any], decrypt: Callable[[], Mapping[str, Any]]) -> None:
         """`masked` is a preview's `config`. `decrypt` gives what `pulumi config --json --show-secrets` prints."""
-        self._masked = {key: text for key, text in masked.items() if _MASK in str(text)}
+        self._masked = {key: text for key, text in masked.items() if MASK in str(text)}
         self._decrypt = decrypt
         self.failed = False
 
@@ -42,7 +41,7 @@ class ConfigSecrets:
 
 def _hidden_by(masked: Any, plain: Any) -> Iterator[Any]:
     """A structured setting may have a secret in only some of its fields."""
-    if masked == _MASK:
+    if masked == MASK:
         yield plain
     elif isinstance(masked, str) and isinstance(plain, str):
         if isinstance(structure := as_parsed(masked), (dict, list)):
@@ -61,12 +60,6 @@ def _forms(secret: Any) -> set[str]:
     texts = {line for part in parts if part is not None for line in (_text(part), *_text(part).splitlines())}
     quoted = (json.dumps(text, ensure_ascii=each)[1:-1] for text in texts for each in (True, False))
     return {*texts, *quoted, *(quote(text, safe="", errors="replace") for text in texts)} - {""}
-
-
-def as_parsed(text: str) -> Any:
-    with suppress(ValueError, RecursionError):
-        return json.loads(text)
-    return None
 
 
 def _texts_in(value: Any) -> Iterator[str]:

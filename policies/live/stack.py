@@ -5,43 +5,55 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, TypeVar
 from urllib.parse import quote
 
-from ..explain.flow import Flow
+from ..diagnosis.changes import Changes
+from ..diagnosis.diagnose import wants_a_second_preview
+from ..diagnosis.evidence import Hindrance, HookState, Live, Refresh
 from ..model import TASK_DEFINITION, Resource
 from ..model.opaque import is_hidden
 from ..model.resource import SourceLine
+from ..model.text import quotation
 from ..readers import Assumptions, Document, InputError, Step, export, preview
-from ..readers.states import well_formed
+from ..readers.states import time_in, well_formed
+from ..runner.isolation import Warn
 from . import failures, process
 from .config_secrets import ConfigSecrets
 from .failures import PULUMI
-from .hook.loading import Notes, hook_variables
+from .hook.loading import Notes, hook_variables, why_no_hook
 from .project import config_file_in, project_file, runtime_of
 from .secrets import Json, secrets_by_urn, unmasked
 
-# Why a secret stayed hidden.
-Hindrance = Literal["no pipe", "no plan", "no export", "no passphrase"]
-HookState = Literal["on", "off", "no runtime", "stood back", "failed"]
+Value = TypeVar("Value", Json, list[Json])
 
-_OBJECT_STARTS = re.compile(r"^\{", re.MULTILINE)
+_HOOK = "The hook that fills unknown values"
+_HOOK_NOTES: dict[HookState, str] = {
+    "stood back": (
+        f"{_HOOK} stood back, because it does not understand this program's Pulumi SDK or runtime. "
+        "It needs Pulumi 3, and Python 3.10 or Node.js 18 or later."
+    ),
+    "no runtime": f"{_HOOK} was not loaded, because the project's `runtime` could not be read.",
+}
+_FAILS_WITH_THE_HOOK = "The preview fails only with the hook that fills unknown values, so this is from one without it"
+_FAILED_ONCE = "A preview failed, and passed when it was run again"
+_NO_PIPE = "Pulumi could reach no pipe for its plan, so this run went on without the secrets."
+_NO_VALUES = "No value is shown, because `pulumi config --show-secrets` failed, so any may be a secret."
+_JSON_STARTS = re.compile(r"^[{\[]", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Observation:
+class _Preview:
     document: Document | None
     failure: InputError | None = None
     hindrance: Hindrance | None = None
-    hook: HookState = "off"
-    earlier_failure: InputError | None = None  # of a preview that was then run again
+    notes: Notes = field(default_factory=Notes)
     config: Mapping[str, Any] = field(default_factory=dict)  # with its secrets masked
-    hook_events: Mapping[str, set[str]] = field(default_factory=dict)  # by a task definition's URN
 
 
 class LiveStack:
@@ -67,41 +79,80 @@ class LiveStack:
         # A Python program would leave __pycache__ in the project.
         self._environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
         self._environment.pop("PULUMI_ENABLE_STREAMING_JSON_PREVIEW", None)  # which prints events, and no steps
-        self._runtime = runtime_of(file)
-        self._hook = hook_variables(self._runtime, os.environ, replay=replay)
+        runtime = runtime_of(file)
+        self._no_hook = why_no_hook(runtime, os.environ)
+        self._hook = {} if self._no_hook else hook_variables(runtime, os.environ, replay=replay)
+        self._notes: list[str] = []
+        if replay and self._no_hook == "other language":
+            self._notes.append("--replay does nothing here: it works only in Node.js and Python programs.")
         self._exported: dict[str, Json] | None = None
 
-    def observe(self) -> Observation:
+    def observe(self, warn: Warn) -> tuple[Document, Live]:
+        """Gathers all the evidence. Raises `InputError` if Pulumi gives none."""
+        self._progress("Previewing")
+        first = self._preview_with_the_hook()
+        if not (document := first.document):
+            raise first.failure or failures.no_project()
+        changes, secrets = Changes(document), ConfigSecrets(first.config, self._decrypted_config)
+        tasks = [each for each in document.resources if each.type == TASK_DEFINITION]
+        urns = {task.urn: (task.urn, *changes.components_around(task.urn)) for task in tasks}
+        live = Live(
+            previews=int(document.kind == "preview"),
+            errors=[*filter(None, [first.failure])],
+            notes=lambda: [*dict.fromkeys(self._notes), *[_NO_VALUES] * secrets.failed],
+            refreshed=bool({"--refresh", "--refresh=true", "-r"}.intersection(self._arguments)),
+            hindrance=first.hindrance,
+            hook=self._state_of_the_hook(first, document),
+            hook_events={urn: first.notes.events(*around) for urn, around in urns.items()},
+            replayed={task.urn: places for task in tasks if (places := first.notes.replayed(task, *urns[task.urn]))},
+            holds_secret=secrets.within,
+        )
+        self._notes += [*filter(None, [_HOOK_NOTES.get(live.hook)]), *[_NO_PIPE] * (live.hindrance == "no pipe")]
+        if _may_be_rewritten(changes):
+            live = replace(live, saved_refreshes=list(self._refreshes_since_the_last_update()))
+        if not first.failure and wants_a_second_preview(document, live, warn):
+            self._progress("The program sends something new. Previewing again, to tell an edit from a changing value")
+            second = self._preview_with_the_hook()
+            errors = [*filter(None, [second.failure])]
+            live = replace(live, again=second.document, previews=1 + bool(second.document), errors=errors)
+        return document, live
+
+    def _preview_with_the_hook(self) -> _Preview:
         """The hook never makes a preview fail that passes without it."""
-        hooked = self._observe(self._hook)
+        hooked = self._preview(self._hook)
         if not (self._hook and hooked.failure and hooked.document and hooked.document.kind == "preview"):
             return hooked
         self._progress("The preview failed. Trying it without the hook")
-        plain = self._observe({})
+        plain = self._preview({})
         if plain.failure:  # so that is the program's own, and the hook still saw more
             return replace(hooked, failure=plain.failure)
         self._progress("That passed. Trying it with the hook again, since the program may have failed by chance")
-        if not (again := self._observe(self._hook)).failure:
-            return replace(again, earlier_failure=hooked.failure)
-        self._hook = {}
-        return replace(plain, hook="failed", earlier_failure=again.failure)
+        again = self._preview(self._hook)
+        quoted = quotation((again.failure or hooked.failure).quoted)
+        self._notes.append(f"{_FAILS_WITH_THE_HOOK if again.failure else _FAILED_ONCE}. It said:{quoted}")
+        if again.failure:
+            self._hook, self._no_hook = {}, "failed"
+        return plain if again.failure else again
 
-    def config_secrets(self, observation: Observation) -> ConfigSecrets:
-        def decrypt() -> Json:
-            self._progress("Reading the config's secrets, to keep them out of the output")
-            file = config_file_in(self._arguments)
-            return self._ask("config", "--json", "--show-secrets", *([f"--config-file={file}"] if file else []))
+    def _state_of_the_hook(self, first: _Preview, document: Document) -> HookState:
+        """A program that ends early leaves the hook no time to speak, and nothing to fill."""
+        if first.notes.hook_ran:
+            return "on"
+        is_needed = any(each["containerDefinitions"].unknown for each in document.resources)
+        return self._no_hook or ("not needed" if document.failed else "stood back") if is_needed else "not needed"
 
-        return ConfigSecrets(observation.config, decrypt)
-
-    def _observe(self, hook: Mapping[str, str]) -> Observation:
+    def _preview(self, hook: Mapping[str, str]) -> _Preview:
         started = time.time()
-        finished, digest = self._preview(hook)
-        if digest is None:
+        command = [self._pulumi, "preview", "--json", "--show-sames", *self._options, *self._arguments]
+        finished = process.run(command, self._folder, {**self._environment, **hook}, with_plan=True)
+        digest = _parsed(finished.output, dict)
+        if not {"steps", "diagnostics", "changeSummary"} & digest.keys():
             error = failures.before_any_step(finished)
-            if failures.lacks_passphrase(error):
-                return Observation(self._deployed(), error, "no passphrase")
-            return Observation(None, error)
+            return (
+                _Preview(self._deployed(), error, "no passphrase")
+                if failures.lacks_passphrase(error)
+                else _Preview(None, error)
+            )
         failure = failures.during_the_preview(finished, digest) if finished.exit_code else None
         with well_formed(PULUMI, "pulumi preview --json"):
             notes = Notes(digest.get("diagnostics") or ())
@@ -110,30 +161,33 @@ class LiveStack:
             # Pulumi lists them as they finish, which differs from run to run.
             digest["steps"] = sorted(preview.with_refreshes_matched(digest.get("steps") or []), key=itemgetter("urn"))
             self._add_places(digest, notes)
-            plans = _parsed(finished.plan).get("resourcePlans") or {}
+            plans = _parsed(finished.plan, dict).get("resourcePlans") or {}
             document = self._read(digest, plans, started)
-            hindrance: Hindrance | None = "no pipe" if finished.missed_the_pipe else None if plans else "no plan"
             if plans and self._exported is None and _needs_export(document):
-                self._exported = {
-                    state["urn"]: state for state in self._export("--show-secrets") if not state.get("delete")
-                }
+                states = self._export("--show-secrets")
+                self._exported = {state["urn"]: state for state in states if not state.get("delete")}
                 document = self._read(digest, plans, started)
-        flow, tasks = Flow(document), (each.urn for each in document.resources if each.type == TASK_DEFINITION)
-        events = {urn: notes.events(urn, *flow.components_around(urn)) for urn in tasks}
-        return Observation(
-            replace(document, replayed=frozenset(urn for urn in events if "replayed" in events[urn])),
-            failure,
-            "no export" if self._exported == {} else hindrance,
-            hook="on" if notes.hook_ran else self._why_no_hook(document, hook),
-            config=digest.get("config") or {},
-            hook_events=events,
+        hindrance: Hindrance | None = "no pipe" if finished.missed_the_pipe else None if plans else "no plan"
+        return _Preview(
+            document, failure, "no export" if self._exported == {} else hindrance, notes, digest.get("config") or {}
         )
 
-    def _why_no_hook(self, document: Document, hook: Mapping[str, str]) -> HookState:
-        """A program that ends early leaves the hook no time to speak, and nothing to fill."""
-        if document.failed or not any(each["containerDefinitions"].unknown for each in document.resources):
-            return "off"
-        return "stood back" if hook else "off" if self._runtime else "no runtime"
+    def _decrypted_config(self) -> Json:
+        self._progress("Reading the config's secrets, to keep them out of the output")
+        file = config_file_in(self._arguments)
+        return _parsed(
+            self._ask("config", "--json", "--show-secrets", *([f"--config-file={file}"] if file else [])), dict
+        )
+
+    def _refreshes_since_the_last_update(self) -> Iterator[Refresh]:
+        """An update leaves each resource as the program has it, so it repairs what an earlier refresh lost."""
+        with well_formed(PULUMI, "pulumi stack history"):
+            for run in _parsed(self._ask("stack", "history", "--json", "--page-size=100"), list):  # the last is first
+                if run.get("kind") == "update" and run.get("result") == "succeeded":
+                    return
+                if run.get("kind") == "refresh" and (start := time_in(run.get("startTime"))):
+                    deleted = (run.get("resourceChanges") or {}).get("delete")
+                    yield Refresh(start, time_in(run.get("endTime")) or time.time(), bool(deleted))
 
     def _add_places(self, digest: Json, notes: Notes) -> None:
         for entry in digest["steps"]:
@@ -141,19 +195,12 @@ class LiveStack:
                 file = _relative(Path(place[0]), self._project.parent)
                 entry["newState"]["sourcePosition"] = f"project:///{quote(file)}#{place[1]}"
 
-    def _preview(self, hook: Mapping[str, str]) -> tuple[process.Finished, Json | None]:
-        command = [self._pulumi, "preview", "--json", "--show-sames", *self._options, *self._arguments]
-        finished = process.run(command, self._folder, {**self._environment, **hook}, with_plan=True)
-        digest = _parsed(finished.output)
-        return finished, digest if {"steps", "diagnostics", "changeSummary"} & digest.keys() else None
-
-    def _ask(self, *command: str) -> Json:
-        """Empty if it fails."""
-        return _parsed(process.run([self._pulumi, *command, *self._options], self._folder, self._environment).output)
+    def _ask(self, *command: str) -> bytes:
+        return process.run([self._pulumi, *command, *self._options], self._folder, self._environment).output
 
     def _export(self, *options: str) -> list[Json]:
         self._progress("Reading the deployed state")
-        return (self._ask("stack", "export", *options).get("deployment") or {}).get("resources") or []
+        return (_parsed(self._ask("stack", "export", *options), dict).get("deployment") or {}).get("resources") or []
 
     def _deployed(self) -> Document | None:
         with well_formed(PULUMI, "pulumi stack export"):
@@ -193,20 +240,29 @@ def _relative(path: Path, folder: Path) -> str:
     return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
 
 
+def _may_be_rewritten(changes: Changes) -> bool:
+    """Whether a saved refresh could explain a change near ECS, by rewriting a resource or by dropping it."""
+    steps = changes.around_ecs()
+    is_deployed = any(step.before_refresh for step in steps)
+    return is_deployed and any(
+        step.before_refresh.program.rewritten_at if step.before_refresh else True for step in steps
+    )
+
+
 def _needs_export(document: Document) -> bool:
     """Pulumi Cloud records each decryption, so it is asked only for a task definition, or for a change near ECS."""
-    needed = [*(step for step in document.steps if step.new.type == TASK_DEFINITION), *Flow(document).around_ecs()]
+    needed = [*(step for step in document.steps if step.new.type == TASK_DEFINITION), *Changes(document).around_ecs()]
     return any(
         step.old and is_hidden([step.old.inputs, step.old.outputs]) for step in needed if step.operation != "delete"
     )
 
 
-def _parsed(data: bytes) -> Json:
-    """Empty unless it holds a JSON object. Text may come first, as when Pulumi installs a required policy pack."""
+def _parsed(data: bytes, kind: type[Value]) -> Value:
+    """Empty unless it holds JSON of that kind. Text may come first, as when Pulumi installs a required policy pack."""
     text = data.decode(errors="replace")
-    for start in _OBJECT_STARTS.finditer(text):
+    for start in _JSON_STARTS.finditer(text):
         with suppress(ValueError):
             value, end = json.JSONDecoder().raw_decode(text, start.start())
-            if not _OBJECT_STARTS.search(text, end):
-                return dict(value)
-    return {}
+            if isinstance(value, kind) and not _JSON_STARTS.search(text, end):
+                return value
+    return kind()

@@ -32,7 +32,17 @@ class InProgram:
     dependencies: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the URNs that each input comes from
     ignore_tags: Any = None  # the setting of its provider
     source: SourceLine | None = None  # where the program makes it
+    callers: tuple[SourceLine, ...] = ()  # the program's own frames above that, innermost first
     run_at: float | None = None  # when the program gave the inputs, in epoch seconds, if that may be long ago
+    rewritten_at: float | None = None  # when an update or a refresh last changed its state
+    provider: str = ""  # its URN
+    replaced_with: tuple[str, ...] = ()  # the URNs in `deletedWith` and `replaceWith`
+    replacement_trigger: Any = None
+    retain_on_delete: bool = False
+
+    @property
+    def frames(self) -> tuple[SourceLine, ...]:
+        return (self.source, *self.callers) if self.source else ()
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,10 @@ CLUSTER_CAPACITY = "aws:ecs/clusterCapacityProviders:ClusterCapacityProviders"
 CAPACITY_PROVIDER = "aws:ecs/capacityProvider:CapacityProvider"
 SCALING_GROUP = "aws:autoscaling/group:Group"
 CLOUD_MAP_SERVICE = "aws:servicediscovery/service:Service"
+IMAGE = "docker-build:index:Image"
+IMAGES = (IMAGE, "docker:index/image:Image")
+PARAMETER = "aws:ssm/parameter:Parameter"
+SECRET_VERSION = "aws:secretsmanager/secretVersion:SecretVersion"
 
 # The module `alb` is an older name of `lb`.
 LISTENERS = ("aws:lb/listener:Listener", "aws:alb/listener:Listener")

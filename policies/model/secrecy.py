@@ -1,11 +1,15 @@
 """What may be printed of an input that holds a secret: fields of the schema, numbers, and ordinary names."""
 
+import json
 import re
 from collections.abc import Collection
+from contextlib import suppress
+from typing import Any
 
 from ..ecs.shapes import CONTAINERS, Address, Shape
 from .addresses import Named, NamedAddress
 
+MASK = "[secret]"  # in place of a value, as in Pulumi's own output
 SECRET_NAME = "(secret)"  # in place of a key or a name
 
 _LONGEST_NAME = 64
@@ -55,3 +59,10 @@ def _veiled_step(step: str | int | Named) -> str | int | Named:
     if isinstance(step, Named):
         return step._replace(name=veiled_name(step.name))
     return SECRET_NAME if isinstance(step, str) else step
+
+
+def as_parsed(text: str) -> Any:
+    """A secret may be JSON, or stand in it. None if this is not."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    return None

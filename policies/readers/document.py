@@ -49,6 +49,12 @@ class Step:
     changed: tuple[Address, ...]  # where the provider found a change
     forced_by: str | None = None  # the option that replaces it, whatever the provider says
     planned_outputs: Mapping[str, Any] | None = None  # only a plan holds them
+    replacing: frozenset[str] = frozenset()  # the reasons that force the replacement, where the preview gives them
+    deletes_first: bool = False  # it is deleted before it is replaced
+    deletes_old: bool = False  # although it is shown as an update, the old one is deleted
+    is_gone: bool = False  # the refresh did not find it
+    was_imported: bool = False  # and has not been updated since
+    provider_is_upgraded: bool = False
 
     @property
     def changes(self) -> bool:
@@ -66,12 +72,12 @@ class Document:
     kind: Literal["definitions", "change", "export", "preview"]  # a "change" is the old and the new text of one task
     resources: Sequence[Resource]
     steps: Sequence[Step] = ()  # of a preview
-    other_steps: Sequence[Step] = ()  # that create, update or replace a resource of any other type
+    other_steps: Sequence[Step] = ()  # that change a resource of any other type, or delete an image
     parents: Mapping[str, str] = field(default_factory=dict)  # by URN, where the parent is a component
     complete: bool = True  # a preview leaves out what it neither changes nor refreshes
     stack: str | None = None  # as `project/stack`
     unread: Sequence[str] = ()  # the URNs of ECS resources of a type that nothing here reads
-    replayed: frozenset[str] = frozenset()  # the task definitions that the program's callbacks made from placeholders
+    refreshed: bool = False
     failed: bool = False  # a preview that stopped on an error
     position_of: Callable[[Resource, Finding], Position] | None = None  # in a file that people edit
 

@@ -11,14 +11,14 @@ from ..model import Deployed, Resource
 from ..model.addresses import parse_path
 from ..model.opaque import from_pulumi
 from ..model.resource import stack_in
-from ..model.resource_types import STACK, about
+from ..model.resource_types import IMAGES, STACK, about
 from .document import Assumptions, Document, Source, Step
 from .export import of_states
 from .states import StateReader, type_in, well_formed
 
 _REPLACING = {"replace", "create-replacement", "import-replacement"}
 # The engine gives these as reasons, for its own replacements.
-_NOT_INPUTS = {"replaceWith": "replaceWith", "replacementTrigger": "replacementTrigger", "id": "--replace"}
+_NOT_INPUTS = {name: name for name in ("replaceWith", "deletedWith", "replacementTrigger")} | {"id": "--replace"}
 
 
 def recognises(source: Source) -> bool:
@@ -55,14 +55,20 @@ def of_digest(name: str, digest: dict[str, Any], assumptions: Assumptions, plann
     for entry in entries:
         if not (entry.get("newState") or entry.get("oldState") or {}).get("external"):
             by_urn[entry["urn"]].append(entry)
-    steps, others = [], []
+    upgraded = {entry["urn"] for entry in entries if "version" in (entry.get("diffReasons") or ())}
+    steps: list[Step] = []
+    others: list[Step] = []
     for urn, group in by_urn.items():
-        if about(type_in(urn)).read_by:
-            steps.append(_step(group, reader, planned.get(urn)))
-        elif any(_operation(entry) not in ("same", "delete") for entry in group) and _is_custom(urn, states):
-            others.append(_step(group, reader, planned.get(urn)))
+        is_read, operations = about(type_in(urn)).read_by, set(map(_operation, group))
+        if is_read or (
+            operations - {"same"} - ({"delete"} if type_in(urn) not in IMAGES else set()) and _is_custom(urn, states)
+        ):
+            step = _step(group, reader, planned.get(urn))
+            (steps if is_read else others).append(
+                replace(step, provider_is_upgraded=step.new.program.provider in upgraded)
+            )
     unchanged = {entry["urn"] for entry in entries if entry["op"] in ("same", "refresh")}
-    parents = {urn: (state or {}).get("parent") for urn, state in states.items()}
+    parents = {each["urn"]: (each.get("newState") or each.get("oldState") or {}).get("parent") for each in entries}
     return Document(
         name=name,
         kind="preview",
@@ -73,13 +79,14 @@ def of_digest(name: str, digest: dict[str, Any], assumptions: Assumptions, plann
         complete=len(unchanged) >= (digest.get("changeSummary") or {}).get("same", 0),
         stack=stack_in(entries[0]["urn"]) if entries else None,
         unread=list(dict.fromkeys(entry["urn"] for entry in entries if _is_unread(entry))),
+        refreshed=any(entry["op"] == "refresh" for entry in entries),
         failed=failed,
     )
 
 
 def _is_custom(urn: str, states: Mapping[str, Any]) -> bool:
     """Unlike a component. Of one that the preview leaves out, only the type can tell: `aws:s3/bucket:Bucket`."""
-    return bool(states[urn].get("custom", True)) if states.get(urn) else "/" in type_in(urn)
+    return bool(states[urn].get("custom", True)) if states.get(urn) else "/" in type_in(urn) or type_in(urn) in IMAGES
 
 
 def _is_only_a_refresh(entries: list[dict[str, Any]]) -> bool:
@@ -124,15 +131,21 @@ def _step(entries: list[dict[str, Any]], reader: StateReader, planned_outputs: A
         defaults = {"urn": entry["urn"], "provider": entry.get("provider")}
         return reader.resource(defaults | entry[key]) if entry.get(key) else None
 
-    new = state(main, "newState")
+    new, old = state(main, "newState"), main.get("oldState") or {}
+    is_created = _operation(main) == "create"
     return Step(
         operation=_operation(main),
         new=new.with_program(run_at=None).with_placeholders(IN_PREVIEWS) if new else reader.resource(main["oldState"]),
         old=state(main, "oldState"),
-        before_refresh=state(refresh, "oldState"),
+        before_refresh=None if is_created else state(refresh, "oldState"),
         changed=_changed(main),
         forced_by=_forced_by(main),
         planned_outputs=from_pulumi(planned_outputs) or None,
+        replacing=frozenset(str(each[0]) for each in map(parse_path, main.get("replaceReasons") or ()) if each),
+        deletes_first=bool(old.get("pendingReplacement")),
+        is_gone=is_created and any(entry.get("oldState") for entry in entries),
+        was_imported=any(entry["op"] == "import" for entry in entries)
+        or bool(old.get("importID") and old.get("modified") == old.get("created")),
     )
 
 
@@ -154,7 +167,8 @@ def _changed(entry: dict[str, Any]) -> tuple[Address, ...]:
 
 def _forced_by(entry: dict[str, Any]) -> str | None:
     if _operation(entry) != "replace":
-        return None
+        is_unfinished = _operation(entry) == "update" and (entry.get("oldState") or {}).get("initErrors")
+        return "initErrors" if is_unfinished else None
     old, new, reasons = entry.get("oldState") or {}, entry["newState"], entry.get("replaceReasons") or ()
     triggers = [state.get("replacementTrigger") for state in (old, new)]
     if old.get("taint"):

@@ -45,7 +45,9 @@ class StateReader:
             raise ValueError("every finding would repeat it")
         provider = (state.get("provider") or "").rpartition("::")[0]  # a reference is the URN and an id
         settings = self._providers.get(provider, self._default_provider)
-        sources = state.get("propertyDependencies") or {}
+        sources = dict(state.get("propertyDependencies") or {})
+        if (trigger := from_pulumi(state.get("replacementTrigger"))) is not None:
+            sources["replacementTrigger"] = state.get("dependencies")
         # A task definition's inputs cannot be modified, but its tags can.
         is_immutable = type_in(state["urn"]) == TASK_DEFINITION
         sent_at = state.get("created") if is_immutable else state.get("modified") or state.get("created")
@@ -60,10 +62,19 @@ class StateReader:
                 dependencies={name: tuple(urns or ()) for name, urns in sources.items()},
                 ignore_tags=settings["ignoreTags"],
                 source=_source_of(state, self._states),
-                run_at=next((at for at in times_in(sent_at or "") if at > 0), None),  # older CLIs give the year 1
+                run_at=time_in(sent_at),
+                rewritten_at=time_in(state.get("modified")) if state.get("modified") != state.get("created") else None,
+                provider=provider,
+                replaced_with=tuple(filter(None, [state.get("deletedWith"), *(state.get("replaceWith") or ())])),
+                replacement_trigger=trigger,
+                retain_on_delete=state.get("retainOnDelete") is True,
             ),
             deployed=Deployed({**from_pulumi(state.get("outputs") or {})}),
         )
+
+
+def time_in(text: str | None) -> float | None:
+    return next((at for at in times_in(text or "") if at > 0), None)  # older CLIs give the year 1
 
 
 def type_in(urn: str) -> str:

@@ -6,6 +6,7 @@ provider.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..ecs.shapes import HEALTH_CHECK_DEFAULTS
 from ..model import Context, Finding, Resource, Rule, listed
@@ -35,13 +36,14 @@ def check(task: Resource, context: Context) -> Iterator[Finding]:
         if version and version < forgiven_from and component_of(task) in PACKAGED_AWSX:
             fix += f", or {upgrade_to(forgiven_from, task)}"
         place = health[next(iter(missing))] if len(missing) == 1 else health
-        yield place.finding(
+        finding = place.finding(
             f"{health} has no {listed(missing, 'or')}",
             f"ECS stores its {'default' if len(missing) == 1 else 'defaults'}. {effect}",
             fix,
             [edit for name, value in missing.items() for edit in health[name].set(value, safe=True)],
             explains=[health[name] for name in missing],
         )
+        yield replace(finding, is_forgiven=version is not None and version >= forgiven_from)
 
 
 _COMMAND = {"command": ["CMD", "/healthz"]}

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..compare.deployed import perpetual_differences
+from ..compare.resources import why_unreadable
 from ..compare.wording import stored_against_sent
 from ..model import Context, Deployed, Finding, Resource, Rule
 from ..model.addresses import container_and_path
@@ -32,6 +33,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
             problem=stored_against_sent(shown),
             consequence=consequence,
             fix="send what ECS stores. To see it, run `pulumi stack export | ecs-diff-guard explain --show-values -`",
+            inferred=difference.input == "containerDefinitions" and bool(why_unreadable(task)),  # it may have the fix
         )
 
 

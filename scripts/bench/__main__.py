@@ -19,7 +19,8 @@ from statistics import median
 from typing import Any
 
 from policies.cli.main import main as run_command
-from policies.explain.stacks import explain_stack
+from policies.diagnosis.diagnose import Request, diagnose
+from policies.diagnosis.evidence import Live
 from policies.model import TASK_DEFINITION, Deployed, Resource
 from policies.model.addresses import snake_case
 from policies.provider.definition import read_containers
@@ -97,8 +98,11 @@ def command(*args: str | Path, exit_codes: tuple[int, ...], prints: str) -> floa
 
 def guard(name: str, file: Path) -> float:
     tasks, _ = workloads.EXPORTS[file.stem]
-    last_fault = f"app-{tasks - 1} ({TASK_DEFINITION}): 1 difference"
-    prints = f"Checked {tasks} task definitions: {tasks // 10} mandatory" if name == "check" else last_fault
+    prints = (
+        f"Checked {tasks} task definitions: {tasks // 10} mandatory"
+        if name == "check"
+        else f"{tasks // 10 - 3} more are replaced"
+    )
     return command(*GUARD, name, file, exit_codes=(1,), prints=prints)
 
 
@@ -178,13 +182,19 @@ def why(folder: Path) -> Iterator[Row]:
     (stack.project / "workload.json").write_text(json.dumps([350, 50, _clean_tasks()]), encoding="utf-8")
     stack.up(pack=None)
 
-    def ask() -> None:
+    def ask(answer: str) -> None:
         said = stack.guard("why").stdout
-        if not (said.startswith("Nothing in ECS changes") and said.endswith("50 whole, 0 in part, 0 not at all.\n")):
+        if not (said.startswith(f"shop/dev: {answer}") and "Checked 50 task definitions" in said):
             sys.exit(f"Unexpected result of why:\n{said}")
 
+    plain = partial(stack.output, "preview")
     title = "`why` on an unchanged stack of 500 resources, against a plain `pulumi preview`"
-    yield ratio(title, ask, partial(stack.output, "preview"), at_most=1.1, rounds=PREVIEW_ROUNDS)
+    yield ratio(title, partial(ask, "nothing in ECS changes"), plain, at_most=1.1, rounds=PREVIEW_ROUNDS)
+    first, *others = _clean_tasks()
+    edited = json.dumps([350, 50, [first | {"memory": "4096"}, *others]])
+    (stack.project / "workload.json").write_text(edited, encoding="utf-8")
+    title = "`why` on that stack with an edit, against a plain `pulumi preview`"
+    yield ratio(title, partial(ask, "this run replaces 1"), plain, at_most=2.2, rounds=PREVIEW_ROUNDS // 3)
 
 
 def roots(_: Path) -> Iterator[Row]:
@@ -192,8 +202,8 @@ def roots(_: Path) -> Iterator[Row]:
         first, second = (of_digest("preview", digest, Assumptions()) for _ in range(2))
 
         def run() -> None:
-            explained = explain_stack(first, parse_config({}), sys.exit, again=second, only_ecs=True)
-            if {len(task.roots) for task in explained.tasks} != {roots}:
+            diagnosis = diagnose(first, Request(parse_config({}), sys.exit), Live(again=second))
+            if {len(task.roots) for task in diagnosis.tasks} != {roots}:
                 sys.exit("The planted roots were not found.")
 
         return run

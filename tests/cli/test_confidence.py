@@ -17,8 +17,8 @@ GATE = "--fail-on=perpetual"
 @pytest.mark.parametrize(
     ("command", "code", "words"),
     [
-        (f"explain preview-edits-like-times.json {GATE}", 0, "`environment[MAX_BYTES].value` changed (your edit)"),
-        ("explain export-clock.json", 1, "`environment[STARTED].value` holds the time of the last run (a clock"),
+        (f"explain preview-edits-like-times.json {GATE}", 0, "your edit: `environment[MAX_BYTES].value`"),
+        ("explain export-clock.json", 1, "`environment[STARTED].value` holds the time of the run (on every run"),
         ("check export-clock.json", 0, "(STARTED) holds the time"),
         ("check export-fixed-scale.json", 0, "no findings"),
         ("check shell-command.json", 1, "command is a string, but must be a list"),
@@ -31,7 +31,7 @@ GATE = "--fail-on=perpetual"
         ("check export-dynamodb-only.json", 2, "found no ECS"),
         ("explain formats/refresh-preview-only.json", 1, "the program sends `environment[FLAG]`"),
         ("check formats/preview-aws-native.json", 2, "worker (aws-native:ecs:TaskDefinition): not checked"),
-        ("explain formats/preview-aws-native.json", 2, "not checked"),
+        ("explain formats/preview-aws-native.json", 2, "Not checked: worker"),
         ("check formats/export-unread-types.json --allow-empty", 2, "no findings; 3 not checked"),
         ("check formats/export-unread-types.json brackets-old.json", 0, "no findings; 3 not checked"),
         (
@@ -40,7 +40,7 @@ GATE = "--fail-on=perpetual"
             "dev.json.zst: not checked: it is compressed with Zstandard, which is not read. Run `zstd",
         ),
         ("check logs --allow-empty", 0, "Passed over 1 JSON file"),
-        (f"explain preview-secret-unchanged.json {GATE}", 0, "It is not replaced"),
+        (f"explain preview-secret-unchanged.json {GATE}", 0, "nothing in ECS changes"),
         (f"explain preview-baselined.json {GATE}", 1, "env-value-missing"),
         (f"explain preview-baselined.json {GATE} --config=config-baselined.json", 0, "Exempted: known"),
         ("check formats/export-excepted.json --config=formats/config-v2-accepted.json", 0, "no findings; 1 exempted"),

@@ -9,7 +9,7 @@ from ..pulumi_files import preview, state, step, values
 def test_an_escape_code_among_a_previews_reasons_is_defused(cli):
     same = state(values(web()))
     done = cli("explain", "p.json", files={"p.json": preview(step("replace", same, same, "\x1b[2J"))})
-    assert "because of `\\x1b`" in done.out
+    assert ("\\x1b" in done.out, "\x1b" in done.out) == (True, False)
 
 
 @pytest.mark.parametrize("operation", ["update", "refresh", "delete"])
@@ -17,4 +17,4 @@ def test_an_unreadable_definition_is_not_checked_even_if_it_is_not_replaced(cli,
     inputs = values(web(cpu="1"))
     steps = preview(step(operation, state(inputs), None if operation == "delete" else state(inputs)))
     done = cli("explain", "--full", "p.json", files={"p.json": steps})
-    assert (done.code, ": not checked" in done.out) == (2, True)
+    assert (done.code, "Not checked: api" in done.out) == (2, True)

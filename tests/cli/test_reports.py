@@ -69,6 +69,7 @@ def test_two_hundred_stacks_fit_on_two_screens(cli):
 def test_markdown_fits_a_comment_and_names_stay_in_code(cli, command):
     said = cli(command, "stacks", "--format=markdown", files=fleet("``` <img> @team é|")).out
     outside_code = re.sub(r"(?ms)^(`{3,})text$.*?^\1$", "", said)
+    outside_code = re.sub(r"```` .*? ````", "", outside_code)
     assert MAX_BYTES - 10_000 < len(said.encode()) < 65_536
     assert ("<img>" in said, "<img>" in outside_code, "Left out" in outside_code) == (True, False, True)
 

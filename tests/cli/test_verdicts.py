@@ -47,8 +47,8 @@ def test_clean(cli, name):
         ("check checkpoint.json", 1, "env-value-missing"),
         ("explain checkpoint.json.gz", 1, "env-value-missing"),
         ("explain preview-perpetual.json", 1, "`environment[DD_SERVICE]` more than once; ECS kept the second"),
-        ("explain preview-perpetual.json", 1, ": 6 differences force"),
-        ("explain preview-unknown.json", 1, "what is deployed already differs"),
+        ("explain preview-perpetual.json", 1, "redeployed on every run   reasons 1, 2, 3, 4 and 5"),
+        ("explain preview-unknown.json", 1, "the new text cannot be seen. In the one that is deployed"),
         ("explain pasted-line.txt", 1, '1 difference forces replacement\n  - container "logs": `user`'),
         ("diff pasted-old.txt pasted-new.txt", 1, '1 difference forces replacement\n  - container "logs": `user`'),
         ("explain . --exclude=preview-*", 1, "not checked: it is a CloudFormation template"),
@@ -74,7 +74,8 @@ def test_a_hidden_input_is_not_checked_and_is_not_guessed_at(cli, command):
     assert (run.code, list(gaps), "hostPort" in run.out) == (0, ["net", "size"], False)
     assert all("--show-secrets" in reason for reason in gaps.values())
     said = cli(command, "export-secret-inputs.json").out
-    assert ("export-secret-inputs.json: stack shop/dev: size (" in said, "2 not checked" in said) == (True, True)
+    words = {"check": "export-secret-inputs.json: stack shop/dev: size (", "explain": "Not checked: size ("}
+    assert words[command] in said
 
 
 @pytest.mark.parametrize("command", ["check", "explain"])

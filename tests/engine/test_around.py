@@ -100,5 +100,5 @@ def test_explain_after_a_blue_green_deployment(stack, cli):
         for found in entry["differences"]
     ] == [("rule", "actions", "drift", "blue-green-listener"), ("inherits", "taskDefinition", "follows", None)]
     said = cli("explain", "p.json").out
-    assert "(a clock, so on every run)" in said
-    assert 'The service "deaf" ignores `taskDefinition`, so the new revision will not be deployed' in said
+    assert "holds the time of the run (on every run)" in said
+    assert "Warning for deaf at __main__.py" in said

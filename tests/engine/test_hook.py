@@ -72,8 +72,8 @@ def test_a_callback_runs_only_with_replay_and_hides_only_its_own_definition(stac
     stack.env["CASE"], side_effect = "callbacks", stack.folder / "side-effect"
     done = stack.guard("why")
     assert (done.returncode, side_effect.exists()) == (0, False)
-    assert "1 whole, 0 in part, 6 not at all. " in done.stdout.splitlines()[-1]
-    assert "pass --replay" in done.stdout.splitlines()[-1]
+    assert done.stdout.endswith("Checked 1 task definition in 2 previews.\n")
+    assert "To check it, pass --replay" in done.stdout
 
     code, answer = ask(stack, "callbacks", "--replay")
     assert (code, findings(answer), answer["notes"]) == (0, [("callback", NO_VALUE, "advisory")], [])

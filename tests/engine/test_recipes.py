@@ -72,4 +72,4 @@ def test_explain_says_that_a_service_would_roll_back(stack, cli):
     Account(stack.folder).deploy_from_outside("api", "api", "web:from-ci")
     done = cli("explain", "p.json", files={"p.json": stack.output("preview", "--json", "--refresh")})
     assert done.code == 1
-    assert "moves back to an older revision, from 2 to 1" in done.out
+    assert "this run takes it off revision 2" in done.out

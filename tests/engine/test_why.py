@@ -157,7 +157,7 @@ def test_a_random_input_two_resources_upstream_is_the_root(stack, tmp_path):
     followers = dict.fromkeys(["TaskDefinition api", "Image image", "Service api"], ["Command context"])  # noqa: RUF024
     assert roots(answer) == {"Command context": [], **followers}
     said = stack.guard("why").stdout
-    assert re.match(r"api is redeployed on every run, for 1 reason.\n\n1. context \(\S+\) at __main__.py:\d+\n", said)
+    assert said.startswith("shop/dev: api is redeployed on every run.\n\n  api   redeployed on every run   reason 1\n")
     assert ("elsewhere" in said, "logs" in said) == (False, False)
 
     config = tmp_path / "config.json"
@@ -209,13 +209,8 @@ served(definition, triggers=dict(at=RANDOM))
 """,
     )
     said = stack.guard("why").stdout
-    assert ("for 2 reasons" in said, "`triggers.at` differs" in said, said.count("environment[FLAG]")) == (
-        True,
-        True,
-        1,
-    )
-    members = re.escape('In: a (container "a"), b (container "b"), c (container "c")')
-    assert re.search(rf"3 resources \(task definition\) at __main__.py:\d+(?s:.*){members}", said)
+    assert (re.findall(r"(?m)^\d\.", said), "`triggers.at` differs" in said) == (["1.", "2."], True)
+    assert re.findall(r'(\w) \(task definition, container "\1"\)', said) == ["a", "b", "c"]
 
 
 def test_a_renamed_definition_is_one_resource_and_a_changing_tag_is_said_once(stack):
@@ -230,7 +225,7 @@ aws.ecs.TaskDefinition("{}", family="api", container_definitions=text, tags=dict
 
     write(stack, source.format("old", "RANDOM", ""))
     said = stack.guard("why").stdout
-    assert ("`tags.at` differs" in said, said.count("old (task definition)")) == (True, 1)
+    assert ("`tags.at` differs" in said, said.count("In: old (task definition)")) == (True, 1)
 
 
 def test_from_another_folder_on_a_stack_that_is_not_selected_and_has_no_config_file(stack):

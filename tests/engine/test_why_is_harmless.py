@@ -160,7 +160,7 @@ def test_a_program_that_exits_early_is_not_blamed_on_the_hook(stack):
     stack.use_nodejs()
     stack.write_program("process.exit(0);", "index.ts")
     said = stack.guard("why").stdout
-    assert [word for word in ("hook", "Task definitions") if word in said] == []
+    assert [word for word in ("hook", "Checked") if word in said] == []
 
 
 # What the program does, which it writes to `../seen`. `image` is unknown, and the text goes into a task definition.

@@ -8,6 +8,9 @@ import { CONTAINER, CONTAINERS, fieldName, memberOf, type Shape, takesText } fro
 export type Sdk = typeof pulumi;
 export type Output = pulumi.Output<unknown>;
 
+/** In a resource's inputs, by index and by the proper names of fields. */
+export type Place = (string | number)[];
+
 export const PLACEHOLDER = "(known after up)";
 
 /** One container, or a list or a map of them. Which it is shows only in the value. */
@@ -49,28 +52,29 @@ export class Filling {
         private readonly sdk: Sdk,
         private readonly placeholder = PLACEHOLDER,
         /** What to try for an unknown Output where no string can stand. */
-        private readonly lookInside?: (output: Output, shape: Shape) => unknown,
+        private readonly lookInside?: (output: Output, shape: Shape, place: Place) => unknown,
     ) {}
 
     /** A value of the same form. Only places that take free text are filled. */
-    filled(value: unknown, expected: Shape): unknown {
+    filled(value: unknown, expected: Shape, place: Place = []): unknown {
         if (value instanceof Promise) {
-            return value.then((resolved) => this.filled(resolved, expected));
+            return value.then((resolved) => this.filled(resolved, expected, place));
         }
         if (this.sdk.Output.isInstance(value)) {
             // An `apply` keeps the dependencies and the secrecy.
-            return applyEvenIfUnknown(value, (resolved) => this.result(resolved, value, expected));
+            return applyEvenIfUnknown(value, (resolved) => this.result(resolved, value, expected, place));
         }
         const shape = expected === ANY_CONTAINERS ? shapeOfContainers(this.sdk, value) : expected;
         if (shape.kind === "array") {
-            return Array.isArray(value) ? value.map((entry) => this.filled(entry, shape.item as Shape)) : value;
+            const fill = (entry: unknown, index: number) => this.filled(entry, shape.item as Shape, [...place, index]);
+            return Array.isArray(value) ? value.map(fill) : value;
         }
         if (!isObject(this.sdk, value) || !(shape.item || shape.fields)) {
             return value;
         }
         return mapValues(value, (item, key) => {
             const member = memberOf(shape, key);
-            return member ? this.filled(item, member) : item;
+            return member ? this.filled(item, member, [...place, fieldName(shape, key) ?? key]) : item;
         });
     }
 
@@ -83,11 +87,11 @@ export class Filling {
         return takesText(shape) ? this.placeholder : this.sdk.unknown;
     }
 
-    private result(resolved: unknown, output: Output, shape: Shape): unknown {
+    private result(resolved: unknown, output: Output, shape: Shape, place: Place): unknown {
         // The known parts of an unknown value are not to be trusted: another unknown part may look like `undefined`.
         if (!this.sdk.containsUnknowns(resolved)) {
-            return this.filled(resolved, shape);
+            return this.filled(resolved, shape, place);
         }
-        return this.lookInside && !takesText(shape) ? this.lookInside(output, shape) : this.standIn(shape);
+        return this.lookInside && !takesText(shape) ? this.lookInside(output, shape, place) : this.standIn(shape);
     }
 }

@@ -2,15 +2,14 @@
 
 from argparse import Namespace
 
-from ...explain.stacks import explain_stack
-from ...explain.tasks import explain_files
+from ...diagnosis.diagnose import Request, diagnose
 from ...model import Resource
-from ...readers import InputError, read
+from ...readers import Document, InputError, Step, read
 from ...readers.files import STDIN
 from ...runner.isolation import Warn
-from ..reports import ExplainReport
+from ..reports import DiagnosisReport
 from .inputs import assumptions_of, documents, read_config
-from .verdict import decide
+from .verdict import decide, fail_on, found_in_files
 
 _NO_HISTORY = (
     "is not the output of `pulumi stack export` or `pulumi preview --json`. "
@@ -18,40 +17,37 @@ _NO_HISTORY = (
 )
 
 
-def run(args: Namespace, warn: Warn) -> ExplainReport:
-    report, (_, settings) = ExplainReport(show_values=args.show_values, full=args.full), read_config(args.config, warn)
+def request_of(args: Namespace, warn: Warn) -> Request:
+    _, settings = read_config(args.config, warn)
+    return Request(settings, warn, args.show_values, args.format != "json", args.full, fail_on(args))
+
+
+def run(args: Namespace, warn: Warn) -> DiagnosisReport:
+    report, request = DiagnosisReport.of(args, []), request_of(args, warn)
     for document in documents(args, report):
         if document.kind != "definitions":
-            explained = explain_stack(document, settings, warn)
-            report.explanations += explained.tasks
-            report.related += explained.related
-            report.rollbacks += explained.rollbacks
-            report.files_read += 1
+            report.diagnoses.append(diagnose(document, request))
         elif document.name in args.files or document.name == STDIN:
             report.errors.append(InputError(document.name, _NO_HISTORY))
         else:
             report.other_files += 1
-    tasks = report.explanations
-    found = {str(cause.origin) for each in (*tasks, *report.related) for cause in each.counted_causes}
-    found |= {"rollback" for _ in report.rollbacks} | {"unchecked" for task in tasks if task.not_checked}
+    tasks = [task for each in report.diagnoses for task in each.tasks]
     # Under --fail-on, it is enough that some text could be compared, or that there is nothing to compare it with.
     is_gate = args.fail_on is not None
     examined = any(
-        not task.not_checked or (is_gate and (task.text_compared or task.operation == "create")) for task in tasks
+        not each.not_checked or (is_gate and (each.is_compared or each.operation == "create")) for each in tasks
     )
-    differs = bool(report.rollbacks) or any(task.counted_causes for task in tasks)
-    decide(report, args, found=found, fails_by_default=differs, examined=examined if tasks else None)
+    found = {word for each in report.diagnoses for word in each.found}
+    decide(report, args, found | found_in_files(report, args, examined=examined if tasks else None))
     return report
 
 
-def run_diff(args: Namespace, warn: Warn) -> ExplainReport:
-    read_config(args.config, warn)  # no level changes a difference, but a bad config is still refused
-    explanation = explain_files(_read_task(args.old, args), _read_task(args.new, args), warn)
-    report = ExplainReport(explanations=[explanation], show_values=args.show_values, full=args.full)
-    if explanation.causes:
-        report.exit_code = 1
-    elif explanation.not_checked:
-        report.exit_code, report.complaint = 2, "nothing could be checked."
+def run_diff(args: Namespace, warn: Warn) -> DiagnosisReport:
+    request = request_of(args, warn)  # no level changes a difference, but a bad config is still refused
+    old, new = _read_task(args.old, args), _read_task(args.new, args)
+    diagnosis = diagnose(Document("", "change", [new], [Step("replace", new, old, None, ())]), request)
+    report = DiagnosisReport.of(args, [diagnosis])
+    decide(report, args, {*diagnosis.found, *(["nothing checked"] if diagnosis.unseen else [])})
     return report
 
 

@@ -5,7 +5,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from ...explain.coverage import services_without_a_task
+from ...diagnosis.coverage import gaps_of
+from ...diagnosis.result import Gap
 from ...jsontext.syntax import UnreadableError, parse_json
 from ...model import printable
 from ...readers import Assumptions, Document, InputError, NoEcsError, OtherFormatError, read
@@ -13,16 +14,7 @@ from ...readers.files import decode, find_files, name_of, read_bytes
 from ...runner.config import Setting, parse_config
 from ...runner.isolation import Warn
 from ...runner.policy_exceptions import ConfigError
-from ..reports import NAME_LIMIT, FileRead, Gap, Report
-
-_FAILED = "the preview failed, so it may not have reached every resource. Mend its error, and preview again"
-_UNREAD = "no policy reads this type of ECS resource"
-_BY_HAND = "For a type that is not read, see `pulumi preview --diff`"
-_IN_AN_APPLY = (
-    "its task definition is not known yet, and comes from none in this preview. "
-    "One that is made inside an `apply` does not exist until that can run"
-)
-_OUT_OF_THE_APPLY = "Make each task definition outside any `apply`, and pass it the Outputs"
+from ..reports import NAME_LIMIT, FileRead, Report
 
 
 def assumptions_of(args: Namespace) -> Assumptions:
@@ -47,11 +39,7 @@ def documents(args: Namespace, report: Report) -> Iterator[Document]:
 
 
 def note_read(document: Document, report: Report) -> None:
-    if document.failed:
-        report.gaps.append(Gap(document.name, _FAILED, failed=True))
-    report.gaps += (Gap(document.name, _UNREAD, resource=urn, next_step=_BY_HAND) for urn in document.unread)
-    for service in services_without_a_task(document):
-        report.gaps.append(Gap(document.name, _IN_AN_APPLY, resource=service.urn, next_step=_OUT_OF_THE_APPLY))
+    report.gaps += gaps_of(document)
     report.read.append(FileRead(document.name, document.kind, document.stack))
 
 

@@ -6,7 +6,8 @@ Standard input holds one object: `resources`, as in a stack export; `config`; an
 from argparse import Namespace
 from dataclasses import replace
 
-from ...explain.coverage import why_policies_cannot_tell
+from ...diagnosis.coverage import why_policies_cannot_tell
+from ...diagnosis.result import Located
 from ...jsontext.placeholders import IN_PREVIEWS
 from ...jsontext.syntax import UnreadableError, parse_json
 from ...model import TASK_DEFINITION, Resource
@@ -19,7 +20,7 @@ from ...runner.config import parse_config
 from ...runner.isolation import Warn
 from ...runner.policy_exceptions import ConfigError
 from ...runner.run import as_in_a_preview
-from ..reports import CheckReport, Located, TaskStatus
+from ..reports import CheckReport, TaskStatus
 from .inputs import note_read
 
 
@@ -40,7 +41,7 @@ def run(_: Namespace, warn: Warn) -> CheckReport:
     tasks = (each for each in mocks if each.type == TASK_DEFINITION)
     report.tasks = [TaskStatus(task, STDIN, why_policies_cannot_tell(task), {}) for task in tasks]
     for result in as_in_a_preview(mocks, settings, warn):
-        report.findings += (Located(result, finding, STDIN, None) for finding in result.findings)
+        report.findings += (Located(result, finding, STDIN) for finding in result.findings)
     return report
 
 

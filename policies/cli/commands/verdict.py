@@ -1,23 +1,42 @@
-"""The exit code of `check` and `explain`."""
+"""The exit code of a report, and the complaint that goes with exit 2."""
 
 from argparse import Namespace
+from collections.abc import Collection
 
+from ...diagnosis.result import exit_code
 from ..reports import Report
 
+# What fails each command without `--fail-on`.
+_DEFAULTS = {"why": ("perpetual", "mandatory"), "explain": ("differs",), "diff": ("differs",)}
 
-def decide(report: Report, args: Namespace, *, found: set[str], fails_by_default: bool, examined: bool | None) -> None:
-    """`found` holds the words of `--fail-on` that apply. `examined` is None if the input has no ECS in it."""
-    if report.gaps:
-        found = found | {"unchecked"}
-    if report.errors:
-        report.exit_code = 2
-    elif fails_by_default if args.fail_on is None else not found.isdisjoint(args.fail_on):
-        report.exit_code = 1
-    elif any(gap.failed for gap in report.gaps):
-        report.exit_code, report.complaint = 2, "a preview failed, so not everything was checked."
-    elif examined is False or (examined is None and any(gap.resource or not args.allow_empty for gap in report.gaps)):
-        report.exit_code, report.complaint = 2, "nothing could be checked."
-    elif examined is None and not (args.allow_empty or report.has_preview):  # a preview leaves out what is unchanged
-        report.exit_code = 2
-        wanted = "task definition" if args.command == "explain" else "task definition or service"
-        report.complaint = f"found no ECS {wanted} to check. If that is fine, pass --allow-empty."
+
+def fail_on(args: Namespace) -> Collection[str]:
+    chosen: Collection[str] | None = getattr(args, "fail_on", None)
+    return _DEFAULTS.get(args.command, ("mandatory",)) if chosen is None else chosen
+
+
+def decide(report: Report, args: Namespace, found: set[str]) -> None:
+    """`found` holds the words of `--fail-on` that apply, and why the answer is not whole."""
+    report.exit_code = exit_code(found, fail_on(args))
+    wanted = "task definition" if args.command == "explain" else "task definition or service"
+    no_ecs = "the stack has no ECS in it" if args.command == "why" else f"found no ECS {wanted} to check"
+    complaints = {
+        "preview failed": "a preview failed, so not everything was checked.",
+        "nothing checked": "nothing could be checked.",
+        "no ecs": f"{no_ecs}. If that is fine, pass --allow-empty.",
+    }
+    if report.exit_code == 2 and not report.errors:
+        report.complaint = next(text for word, text in complaints.items() if word in found)
+
+
+def found_in_files(report: Report, args: Namespace, *, examined: bool | None) -> set[str]:
+    """`examined` is None if the input has no ECS in it."""
+    has_unread = any(gap.resource or not args.allow_empty for gap in report.gaps)
+    conditions = {
+        "unchecked": report.gaps,
+        "unusable file": report.errors,
+        "preview failed": any(gap.failed for gap in report.gaps),
+        "nothing checked": examined is False or (examined is None and has_unread),
+        "no ecs": examined is None and not (args.allow_empty or report.has_preview),  # which omits what is unchanged
+    }
+    return {word for word, holds in conditions.items() if holds}

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from . import check_text, explain_text, github, json_output, markdown, sarif, summary, terminal, why_text
+from . import check_text, diagnosis_text, diff_text, github, json_output, markdown, sarif, summary, terminal
 
+_DIAGNOSES: dict[str, Callable[[Any], Iterable[str]]] = {
+    "text": diagnosis_text.lines,
+    "json": json_output.diagnosis_lines,
+    "github": github.diagnosis_lines,
+    "markdown": markdown.diagnosis_lines,
+}
 # For each command, its formats.
 FORMATS: dict[str, dict[str, Callable[[Any], Iterable[str]]]] = {
-    "why": {
-        "text": why_text.lines,
-        "json": json_output.why_lines,
-        "github": github.why_lines,
-        "markdown": markdown.why_lines,
-    },
+    "why": _DIAGNOSES,
     "check": {
         "text": check_text.lines,
         "json": json_output.check_lines,
@@ -21,13 +22,8 @@ FORMATS: dict[str, dict[str, Callable[[Any], Iterable[str]]]] = {
         "markdown": markdown.check_lines,
         "summary": summary.lines,
     },
-    "explain": {
-        "text": explain_text.lines,
-        "json": json_output.explain_lines,
-        "github": github.explain_lines,
-        "markdown": markdown.explain_lines,
-    },
-    "diff": {"text": explain_text.lines, "json": json_output.explain_lines},
+    "explain": _DIAGNOSES,
+    "diff": {"text": diff_text.lines, "json": json_output.diagnosis_lines},
     "baseline": {"text": terminal.document_lines},
     "mocks": {"json": json_output.check_lines},
     "policy": {"text": terminal.document_lines},

@@ -8,15 +8,15 @@ from itertools import islice
 from textwrap import indent
 from typing import NamedTuple
 
+from ...diagnosis.result import Located
 from ...jsontext.placeholders import PLACEHOLDER
-from ...live.failures import PULUMI
 from ...model import NamedAddress, printable
 from ...model.addresses import container_and_path
 from ...model.text import counted
 from ...runner.baseline import Stale
 from ...runner.result import MAX_LISTED, describe, in_container, sentence
-from ..reports import NAME_LIMIT, CheckReport, Located, by_result
-from .terminal import at_source, not_checked_line, paint, title, where, where_is, wrapped
+from ..reports import NAME_LIMIT, CheckReport, by_result
+from .terminal import at_source, not_checked_line, paint, title, where, wrapped
 
 _COLOURS = {"mandatory": "red", "advisory": "yellow", "remediate": "green"}
 _MAX_TEMPLATES = 10
@@ -100,7 +100,7 @@ def _path(address: NamedAddress) -> str:
 def not_checked(report: CheckReport) -> Iterator[tuple[str, str]]:
     """Each place, and the reason."""
     yield from ((where(each.file, each.task), each.not_checked) for each in report.tasks if each.not_checked)
-    yield from ((where_is(gap), gap.reason) for gap in report.gaps)
+    yield from ((where(gap.file, gap.resource), gap.reason) for gap in report.gaps)
 
 
 def closing_lines(report: CheckReport) -> Iterator[str]:
@@ -137,7 +137,7 @@ def place_text(located: Located) -> str:
 
 
 def _in_file(located: Located) -> str:
-    return "" if located.file == PULUMI else f"{printable(located.file, NAME_LIMIT)}: "
+    return f"{printable(located.file, NAME_LIMIT)}: "
 
 
 def exempted_line(located: Located) -> str:

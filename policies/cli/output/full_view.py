@@ -1,14 +1,14 @@
 """`--full`: the whole definition, indented, with the differences marked."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...compare.difference import Difference, lined_up, pairs
 from ...compare.inputs import TASK_INPUTS
+from ...diagnosis.result import Change
 from ...ecs.shapes import NETWORK_MODES, shape_at
 from ...ecs.task_fields import UNITS
-from ...explain.explanation import Explanation
 from ...jsontext import LISTS, OBJECTS
 from ...jsontext.placeholders import PLACEHOLDER, Pending
 from ...model import Named, NamedAddress, printable
@@ -20,24 +20,24 @@ from .terminal import paint
 _STYLES = {"+": "green", "-": "red", "~": "yellow", "?": "yellow", ".": "dim"}
 
 
-def full_view(explanation: Explanation, *, show_values: bool) -> Iterator[str]:
-    view = _View(explanation, show_values)
+def full_view(change: Change, is_secret: Callable[[Any], bool], *, show_values: bool) -> Iterator[str]:
+    view, tasks = _View(change, is_secret, show_values), (change.step.old or change.resource, change.resource)
     hint = "" if show_values else "   --show-values prints the strings"
     yield paint(f"  - stored   + sent   ~ reordered   . forgiven   ? pending{hint}", "dim")
     for name in TASK_INPUTS.replacing:
-        old, new = (task[name].value for task in (explanation.old, explanation.new))
+        old, new = (task[name].value for task in tasks)
         old, new = (TASK_INPUTS.canonical(name, value) if is_readable(value) else None for value in (old, new))
         yield from view.lines(f'"{name}": ', old, new, (name,), 0)
-    yield from view.lines('"containerDefinitions": ', explanation.old.decoded.sent, explanation.new.decoded.sent, (), 0)
+    yield from view.lines('"containerDefinitions": ', tasks[0].decoded.sent, tasks[1].decoded.sent, (), 0)
 
 
 class _View:
-    def __init__(self, explanation: Explanation, show_values: bool) -> None:
-        self._counted = {cause.difference.address: cause.difference for cause in explanation.causes}
+    def __init__(self, change: Change, is_secret: Callable[[Any], bool], show_values: bool) -> None:
+        self._counted = {cause.fact.difference.address: cause.fact.difference for cause in change.differences}
         self._above_counted = {address[:length] for address in self._counted for length in range(len(address))}
-        self._harmless_orders = {each.address for each in explanation.forgiven if each.reordered}
+        self._harmless_orders = {each.address for each in change.forgiven if each.reordered}
         self._show_values = show_values
-        self._task, self._is_secret = explanation.new, explanation.is_secret
+        self._task, self._is_secret = change.resource, is_secret
 
     def lines(
         self, label: str, old: Any, new: Any, address: NamedAddress, depth: int, mark: str = " ", masked: bool = False

@@ -1,19 +1,21 @@
 """Workflow commands, which GitHub Actions shows as annotations, and the places that they and SARIF point to.
 
-Users' text stands only within a command, where the runner cannot take it for another.
+Users' text never starts a line, so the runner cannot take it for a command.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ...diagnosis.result import Located
 from ...live.failures import PULUMI
-from ...model import Resource, printable
+from ...model import printable
+from ...model.resource import SourceLine
 from ...readers.files import STDIN
 from ...runner.result import MAX_LISTED, sentence
-from ..reports import NAME_LIMIT, CheckReport, ExplainReport, Located, Report, WhyReport, by_result, error_text
-from . import explain_text, why_text
+from ..reports import NAME_LIMIT, CheckReport, DiagnosisReport, Report, by_result, error_text
+from . import diagnosis_text, diff_text
 from .check_text import closing_lines, finding_body, not_checked, stale_line
 from .terminal import title, without_colour
 
@@ -42,26 +44,21 @@ def check_lines(report: CheckReport) -> Iterator[str]:
     yield from closing_lines(report)
 
 
-def explain_lines(report: ExplainReport) -> Iterator[str]:
-    return _block_lines(explain_text.blocks(report), "ecs-diff-guard explain", report)
-
-
-def why_lines(report: WhyReport) -> Iterator[str]:
-    return _block_lines(why_text.blocks(report), "ecs-diff-guard why", report)
-
-
-def _block_lines(blocks: Iterable[explain_text.Block], heading: str, report: Report) -> Iterator[str]:
-    annotations = list(_error_annotations(report))
-    plain: list[str] = []
-    for block in blocks:
-        if block.level:
-            location = source_location(block.resource) if block.resource else None
-            message = without_colour("\n".join(block.lines))
-            annotations.append(_Annotation(block.level, message, heading, location))
-        elif not block.resource:
-            plain += block.lines
+def diagnosis_lines(report: DiagnosisReport) -> Iterator[str]:
+    annotations, plain = list(_error_annotations(report)), list[str]()
+    for diagnosis in report.diagnoses:
+        heading = diagnosis_text.name_of(diagnosis, report)
+        if diagnosis.kind == "change":
+            text = "\n".join(diff_text.lines_of(diagnosis, report))
+            annotations.append(_Annotation("warning" if diagnosis.problems else "notice", text, heading))
+            continue
+        plain += diagnosis_text.opening(diagnosis, report)
+        for entry in diagnosis_text.entries(diagnosis, report, with_every_edit=True):
+            annotations.append(_Annotation(entry.level, entry.text, heading, source_location(entry.place)))
+    annotations += (_Annotation("warning", line, "not checked") for line in diagnosis_text.file_gaps(report))
     yield from _most_important_first(annotations)
-    yield from plain
+    # The runner takes a line that starts with `::` for a command, and a row starts with a user's name.
+    yield from (f"| {line}".rstrip() for line in (*plain, *diagnosis_text.closing(report)))
 
 
 def _check_annotations(report: CheckReport) -> Iterator[_Annotation]:
@@ -109,23 +106,19 @@ def _line(annotation: _Annotation) -> str:
     properties = {**dict(zip(("file", "line", "col"), location or (), strict=False)), "title": heading}
     texts = {key: printable(str(value), NAME_LIMIT) for key, value in properties.items() if value}
     given = ",".join(f"{key}={text.translate(_IN_PROPERTIES)}" for key, text in texts.items())
-    return f"::{command} {given}::{message.translate(_IN_MESSAGES)}"
+    return f"::{command} {given}::{without_colour(message).translate(_IN_MESSAGES)}"
 
 
 def location_of(located: Located) -> Location | None:
     """The place in a definition file, else in the program, else the file that was read."""
-    source = None if located.position else source_location(located.result.resource)
+    source = None if located.position else source_location(located.resource.program.source)
     if source or located.file == STDIN:
         return source
     return Location(from_repository(located.file), *(located.position or ()))
 
 
-def source_location(resource: Resource) -> Location | None:
-    return (
-        Location(from_repository(resource.program.source.file), resource.program.source.line)
-        if resource.program.source
-        else None
-    )
+def source_location(place: SourceLine | None) -> Location | None:
+    return Location(from_repository(place.file), place.line) if place else None
 
 
 def from_repository(file: str) -> str:

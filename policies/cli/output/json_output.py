@@ -5,14 +5,13 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
-from ...explain.explanation import Basis, Cause, Explanation, Quirk
+from ...diagnosis.result import Cause, Change, Diagnosis, Gap, Located, Outcome
 from ...model import NamedAddress, Resource
 from ...model.addresses import container_and_path
-from ...model.secrecy import veiled
 from ...runner.baseline import Stale
 from ...runner.exemptions import Exemption
-from ..reports import CheckReport, ExplainReport, Located, Report, WhyReport, error_text
-from .causes import fix_of, is_masked, old_and_new
+from ..reports import CheckReport, DiagnosisReport, Report, error_text
+from .causes import evidence_of, old_and_new, place_of
 
 _MAX_REASON = 2048  # as in Pulumi Cloud. Every finding that it exempts repeats it
 
@@ -21,14 +20,17 @@ def check_lines(report: CheckReport) -> list[str]:
     return [dumps(_checked(report))]
 
 
-def explain_lines(report: ExplainReport) -> list[str]:
-    return [dumps(_explained(report))]
+def diagnosis_lines(report: DiagnosisReport) -> list[str]:
+    parts = [_diagnosis(each, report) for each in report.diagnoses]
 
+    def joined(*names: str) -> dict[str, Any]:
+        return {name: [entry for part in parts for entry in part[name]] for name in names}
 
-def why_lines(report: WhyReport) -> list[str]:
-    checked = _checked(report.checked)
-    fields = _explained(report) | {name: checked[name] for name in ("findings", "exempted")}
-    return [dumps(fields | {"previews": report.previews, "notes": report.notes})]
+    fields = joined("resources", "related", "rollbacks", *["services"] * (report.command != "diff")) | _problems(report)
+    if report.command == "why":
+        fields |= joined("unchecked", "findings", "exempted", "notes")
+        fields["previews"] = sum(each.previews for each in report.diagnoses)
+    return [dumps(fields)]
 
 
 def _checked(report: CheckReport) -> dict[str, Any]:
@@ -39,7 +41,7 @@ def _checked(report: CheckReport) -> dict[str, Any]:
             "source": _source(each.task),
             "checked": not each.not_checked,
             "reason": each.not_checked,
-            "pending": _pending(each.placeholders, each.task),
+            "pending": _pending(each.placeholders),
         }
         for each in report.tasks
     ]
@@ -48,20 +50,42 @@ def _checked(report: CheckReport) -> dict[str, Any]:
     return {"findings": findings, "exempted": exempted, "stale": stale, "resources": tasks, **_problems(report)}
 
 
-def _explained(report: ExplainReport) -> dict[str, Any]:
-    resources = [_explanation(explanation, report.show_values) for explanation in report.explanations]
-    related = [_explanation(explanation, report.show_values) for explanation in report.related]
+def _diagnosis(diagnosis: Diagnosis, report: DiagnosisReport) -> dict[str, Any]:
     rollbacks = [
         {
-            "resource": rollback.service.urn,
-            "from": rollback.running,
-            "to": rollback.planned,
-            "fix": rollback.fix,
-            "source": _source(rollback.service),
+            "resource": each.service.urn,
+            "from": each.running,
+            "to": each.planned,
+            "fix": each.fix,
+            "source": _source(each.service),
         }
-        for rollback in report.rollbacks
+        for each in diagnosis.rollbacks
     ]
-    return {"resources": resources, "related": related, "rollbacks": rollbacks, **_problems(report)}
+    return {
+        "resources": [_change(each, diagnosis, report) for each in diagnosis.tasks],
+        "related": [_change(each, diagnosis, report) for each in diagnosis.related],
+        "rollbacks": rollbacks,
+        "services": list(map(_service, diagnosis.services)),
+        "unchecked": list(map(_gap, diagnosis.gaps)),
+        "findings": list(map(_finding, diagnosis.findings)),
+        "exempted": list(map(_finding, diagnosis.exempted)),
+        "notes": diagnosis.notes,
+    }
+
+
+def _service(service: Outcome) -> dict[str, Any]:
+    return {
+        "resource": service.resource.urn,
+        "source": _source(service.resource),
+        "fate": service.fate,
+        "certain": service.certain,
+        "every_run": service.every_run,
+        "follows": sorted({cause.resource.urn for cause in service.causes} - {service.resource.urn}),
+        "warnings": [
+            {"kind": each.kind, "resource": each.cause.urn, "message": each.message, "fix": each.fix}
+            for each in service.warnings
+        ],
+    }
 
 
 def dumps(value: Any) -> str:
@@ -72,8 +96,12 @@ def dumps(value: Any) -> str:
 def _problems(report: Report) -> dict[str, Any]:
     return {
         "errors": [{"file": error.file, "message": error_text(error)} for error in report.errors],
-        "unchecked": [{"file": gap.file, "resource": gap.resource, "reason": gap.reason} for gap in report.gaps],
+        "unchecked": list(map(_gap, report.gaps)),
     }
+
+
+def _gap(gap: Gap) -> dict[str, Any]:
+    return {"file": gap.file, "resource": gap.resource and gap.resource.urn, "reason": gap.reason}
 
 
 def _finding(located: Located) -> dict[str, Any]:
@@ -91,8 +119,8 @@ def _source(resource: Resource) -> dict[str, Any] | None:
     return resource.program.source._asdict() if resource.program.source else None
 
 
-def _pending(forms: Mapping[NamedAddress, str], task: Resource) -> list[dict[str, Any]]:
-    places = ((*container_and_path(veiled(address, task.secrets)), form) for address, form in forms.items())
+def _pending(forms: Mapping[NamedAddress, str]) -> list[dict[str, Any]]:
+    places = ((*container_and_path(address), form) for address, form in forms.items())
     return [{"container": container, "path": path, "placeholder": form} for container, path, form in places]
 
 
@@ -109,33 +137,33 @@ def _stale(stale: Stale) -> dict[str, Any]:
     return fields | {"expires": _expires(stale.exemption), "expired": stale.expired}
 
 
-def _explanation(explanation: Explanation, show_values: bool) -> dict[str, Any]:
+def _change(change: Change, diagnosis: Diagnosis, report: DiagnosisReport) -> dict[str, Any]:
     return {
-        "resource": explanation.new.urn,
-        "file": explanation.file or explanation.new.urn,
-        "source": _source(explanation.new),
-        "operation": explanation.operation,
-        "checked": not explanation.not_checked,
-        "reason": explanation.not_checked,
-        "differences": [_cause(cause, explanation, show_values) for cause in explanation.causes],
-        "pending": _pending(explanation.pending, explanation.new),
-        "follows": list(explanation.roots),
-        "forgiven": len(explanation.forgiven),
-        "notes": explanation.notes,
+        "resource": change.resource.urn,
+        "file": diagnosis.file or change.resource.urn,
+        "source": _source(change.resource),
+        "operation": change.operation,
+        "checked": not change.not_checked,
+        "reason": change.not_checked,
+        "differences": [_cause(cause, report) for cause in change.differences],
+        "pending": _pending(change.pending),
+        "follows": change.roots,
+        "forgiven": len(change.forgiven),
+        "notes": change.notes,
     }
 
 
-def _cause(cause: Cause, explanation: Explanation, show_values: bool) -> dict[str, Any]:
-    container, path = container_and_path(cause.shown.address)
-    if cause.basis is Basis.NEW or cause.quirk is Quirk.RESOURCE_NAME:
-        path = ""  # the whole resource
-    fields = {
+def _cause(cause: Cause, report: DiagnosisReport) -> dict[str, Any]:
+    container, path = place_of(cause)
+    fields: dict[str, Any] = {
         "container": container,
         "path": path,
-        "change": cause.difference.change,
+        "change": cause.shown.change,
         "origin": cause.origin,
         "policy": cause.policy,
-        "fix": fix_of(cause),
+        "fix": cause.fix,
         "exempted": _exemption(cause.exemption) if cause.exemption else None,
     }
-    return fields | old_and_new(cause.difference, is_masked(cause, explanation)) if show_values else fields
+    if report.verbose:
+        fields["evidence"] = evidence_of(cause)
+    return fields | old_and_new(cause.values) if report.show_values and cause.values else fields

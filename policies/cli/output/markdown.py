@@ -1,19 +1,22 @@
 """A pull request's comment, or a job summary. Users' text stands only in code, where Markdown leaves it alone."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
+from ...diagnosis.result import Diagnosis
 from ...model.text import counted
 from ...runner.result import sentence
-from ..reports import CheckReport, ExplainReport, Report, WhyReport, error_text
-from . import explain_text, why_text
+from ..reports import CheckReport, DiagnosisReport, Report, error_text
+from . import diagnosis_text, diff_text
 from .check_text import Entry, closing_lines, entries, exempted_line, not_checked, placeholder_lines, stale_line
 from .summary import policy_rows
-from .terminal import without_colour
+from .terminal import file_and_line, without_colour
 
 MAX_BYTES = 60_000  # a comment takes 65,536 characters, and users add a line of their own
 _MAX_BLOCK = 6000  # characters; four bytes each still fit
+_MAX_ROWS = 100
 _CUT = "\n... and more, which `--format text` prints."
 
 
@@ -35,20 +38,43 @@ def check_lines(report: CheckReport) -> Iterator[str]:
     return _within_limit(chain(head, _errors(report), _section("Not checked", gaps), map(_findings, groups), rest))
 
 
-def explain_lines(report: ExplainReport) -> Iterator[str]:
-    ordered = sorted(explain_text.blocks(report), key=lambda block: (bool(block.resource), block.level != "error"))
-    return _within_limit(chain(["## ecs-diff-guard explain"], _errors(report), map(_block, ordered)))
+def diagnosis_lines(report: DiagnosisReport) -> Iterator[str]:
+    """The answers come first, so that they are not what the limit cuts off."""
+    openings = (part for each in report.diagnoses for part in _opening(each, report))
+    details = (part for each in report.diagnoses for part in _details(each, report))
+    gaps = _section("Not checked", diagnosis_text.file_gaps(report))
+    errors = _errors(report, "Pulumi failed" if report.command == "why" else "Could not be read")
+    head = [f"## ecs-diff-guard {report.command}"]
+    return _within_limit(chain(head, errors, openings, gaps, details, diagnosis_text.closing(report)))
 
 
-def why_lines(report: WhyReport) -> Iterator[str]:
-    """The answer and what was checked come first, so that they are not what the limit cuts off."""
-    answer, *rest = why_text.blocks(report)
-    ordered = [answer, *rest[-1:], *rest[:-1]]
-    return _within_limit(chain(["## ecs-diff-guard why"], _errors(report), map(_block, ordered)))
+def _opening(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
+    if diagnosis.kind == "change":
+        yield _code(diff_text.lines_of(diagnosis, report))
+        return
+    yield f"**{_span(diagnosis_text.name_of(diagnosis, report))}: {diagnosis_text.answer_of(diagnosis, _span)}**"
+    rows = diagnosis_text.rows(diagnosis)
+    table = ["| Service | This run | Why |", "|---|---|---|"]
+    for row in rows[:_MAX_ROWS]:
+        why = "; ".join(f"{label} {_span(text.replace('`', '')) if text else ''}".strip() for label, text in row.why)
+        cells = (cell.replace("|", "\\|") for cell in (_span(row.name), row.fate, why))
+        table.append(f"| {' | '.join(cells)} |")
+    if rows:
+        more = [f"... and {counted(len(rows) - _MAX_ROWS, 'more row')}."] * (len(rows) > _MAX_ROWS)
+        yield from ("\n".join(table), *more, *diagnosis_text.unchanged(diagnosis))
 
 
-def _block(block: explain_text.Block) -> str:
-    return _code(block.lines) if block.resource or block.level else "\n".join(block.lines)
+def _details(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
+    stack = [diagnosis_text.name_of(diagnosis, report)] * (len(report.diagnoses) > 1)
+    for entry in diagnosis_text.entries(diagnosis, report) if diagnosis.kind != "change" else ():
+        places = (*stack, *([file_and_line(entry.place)] if entry.place else ()))
+        where = "".join(f" <code>{html.escape(each)}</code>" for each in places)
+        yield f"<details><summary>{entry.label}{where}</summary>\n\n{_code([entry.text])}\n\n</details>"
+
+
+def _span(text: str) -> str:
+    fence = "`" * max([1, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence} {text} {fence}" if "`" in text or not text.strip() else f"{fence}{text}{fence}"
 
 
 def _findings(group: list[Entry]) -> str:
@@ -58,8 +84,8 @@ def _findings(group: list[Entry]) -> str:
     return f"**{first.level}** `{first.result.rule.name}`\n\n{_code(listed)}"
 
 
-def _errors(report: Report) -> Iterator[str]:
-    return _section("Could not be read", map(error_text, report.errors))
+def _errors(report: Report, heading: str = "Could not be read") -> Iterator[str]:
+    return _section(heading, map(error_text, report.errors))
 
 
 def _section(heading: str, lines: Iterable[str]) -> Iterator[str]:

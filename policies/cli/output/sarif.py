@@ -8,12 +8,13 @@ from typing import Any
 from urllib.parse import quote
 
 from ... import __version__
+from ...diagnosis.result import Located
 from ...model import Rule
 from ...policy_pages import page
 from ...rules import RULES
 from ...runner.exemptions import place_of
 from ...runner.result import sentence
-from ..reports import CheckReport, Located, error_text
+from ..reports import CheckReport, error_text
 from .check_text import finding_body, not_checked
 from .github import Location, location_of
 from .json_output import dumps

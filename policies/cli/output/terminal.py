@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 from ...jsontext.placeholders import PLACEHOLDER
 from ...model import Resource, printable
-from ...model.resource import name_in, stack_in, types_in
+from ...model.resource import SourceLine, stack_in
 from ...runner.result import sentence
-from ..reports import NAME_LIMIT, Gap, TextReport
+from ..reports import NAME_LIMIT, TextReport
 
 _WIDTH = 110
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
@@ -27,19 +27,13 @@ def where(file: str, resource: Resource | None = None) -> str:
     return f"{printable(file, NAME_LIMIT)}: stack {printable(stack)}: {title(resource)}"
 
 
-def where_is(gap: Gap) -> str:
-    if not gap.resource:
-        return where(gap.file)
-    return where(gap.file, Resource(types_in(gap.resource)[-1], name_in(gap.resource), gap.resource, {}))
-
-
 def at_source(resource: Resource) -> str:
     """To follow a resource's title."""
-    return (
-        f" at {printable(resource.program.source.file, NAME_LIMIT)}:{resource.program.source.line}"
-        if resource.program.source
-        else ""
-    )
+    return f" at {file_and_line(resource.program.source)}" if resource.program.source else ""
+
+
+def file_and_line(place: SourceLine) -> str:
+    return f"{printable(place.file, NAME_LIMIT)}:{place.line}"
 
 
 def without_colour(text: str) -> str:
@@ -58,10 +52,6 @@ def title(resource: Resource) -> str:
     if not resource.urn.startswith("urn:"):
         return printable(resource.urn, NAME_LIMIT)
     return f"{printable(resource.name)} ({printable(resource.type)})"
-
-
-def title_of(urn: str) -> str:
-    return f"{printable(name_in(urn))} ({printable(types_in(urn)[-1])})"
 
 
 def wrapped(label: str, names: Iterable[str]) -> list[str]:

@@ -8,6 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ...diagnosis.evidence import HookState
+from ...ecs.shapes import Address
+from ...model import Resource
 from ...model.resource import name_in, types_in
 from . import NOTE, SETTINGS
 
@@ -16,17 +19,19 @@ _HERE = Path(__file__).resolve().parent
 _RUN_PATH = "PULUMI_LANGUAGE_NODEJS_RUN_PATH"
 
 
+def why_no_hook(runtime: str | None, environment: Mapping[str, str]) -> HookState | None:
+    if runtime not in ("python", "nodejs"):
+        return "other language" if runtime else "no runtime"
+    return "switched off" if environment.get("ECS_DIFF_GUARD_PLACEHOLDERS", "").lower() == "off" else None
+
+
 def hook_variables(runtime: str | None, environment: Mapping[str, str], *, replay: bool) -> dict[str, str]:
-    """Empty if there is no hook for the language, or if it is switched off."""
-    if environment.get("ECS_DIFF_GUARD_PLACEHOLDERS", "").lower() == "off":
-        return {}
     settings = {SETTINGS: json.dumps({"replay": replay, "runPath": environment.get(_RUN_PATH)})}
     if runtime == "python":
         paths = filter(None, (str(_HERE / "python"), environment.get("PYTHONPATH")))
         return settings | {"PYTHONPATH": os.pathsep.join(paths)}
-    if runtime == "nodejs":  # the host puts the path into a script, between single quotes
-        return settings | {_RUN_PATH: (_HERE / "node" / "hook" / "launcher.js").as_posix().replace("'", "\\'")}
-    return {}
+    # The host puts the path into a script, between single quotes.
+    return settings | {_RUN_PATH: (_HERE / "node" / "hook" / "launcher.js").as_posix().replace("'", "\\'")}
 
 
 class Notes:
@@ -47,6 +52,12 @@ class Notes:
     def events(self, *urns: str) -> set[str]:
         return {note["event"] for urn in urns for note in self._of(urn)}
 
+    def replayed(self, task: Resource, *urns: str) -> list[Address]:
+        """The places in the containers that a callback made. None lies within another."""
+        notes = (note for urn in urns for note in self._of(urn) if note["event"] == "replayed")
+        places = {_in_containers(place, task) for note in notes for place in note["places"]}
+        return [place for place in places if not any(place[:depth] in places for depth in range(len(place)))]
+
     def place(self, urn: str) -> tuple[str, int] | None:
         """Where the program makes an awsx component. None if two of that name leave it unclear."""
         places = {(note["file"], note["line"]) for note in self._of(urn) if note["event"] == "made"}
@@ -54,3 +65,15 @@ class Notes:
 
     def _of(self, urn: str) -> list[dict[str, Any]]:
         return self._by_resource.get((types_in(urn)[-1], name_in(urn)), [])
+
+
+def _in_containers(place: list[str | int], task: Resource) -> Address:
+    """From a place in the inputs of a task definition, or of an awsx component."""
+    match place[1:] if place[:1] == ["taskDefinitionArgs"] else place:
+        case ["container", *rest]:
+            return (0, *rest)
+        case ["containers", name, *rest]:
+            return next(((*each.address, *rest) for each in task.containers if each["name"].text == name), ())
+        case ["containerDefinitions", *rest]:
+            return tuple(rest)
+    return ()

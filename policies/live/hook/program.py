@@ -5,15 +5,17 @@ import inspect
 import json
 import sysconfig
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from importlib import import_module
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import pulumi
 
-from ...ecs.shapes import CONTAINERS, Shape
-from ...filling import CONTAINER, Filling, awsx_arguments, fields_of, member_of, with_fields
+from ...ecs.shapes import CONTAINERS, Address, Shape
+from ...filling import CONTAINER, Filling, awsx_arguments, field_name, fields_of, member_of, with_fields
 from ...jsontext.placeholders import HOOKS_PLACEHOLDER
 from . import NOTE
 from .recipes import BUILDERS, Evaluation, is_replaying, record
@@ -84,13 +86,17 @@ def _filling(prepare: Any, replay: bool) -> Any:
     return fill
 
 
-def _look_inside(replay: bool, note: Note, output: pulumi.Output[Any], shape: Shape) -> pulumi.Output[Any]:
+def _look_inside(
+    replay: bool, note: Note, output: pulumi.Output[Any], shape: Shape, place: Address
+) -> pulumi.Output[Any]:
     async def best() -> Any:
         found: tuple[Any, Evaluation, bool] | None = None
+        made = []
         for is_replay in (False, True) if replay else (False,):
             evaluation = Evaluation(replay=is_replay)
             try:
-                value, is_whole = _usable(await evaluation.value(output), shape, strict=is_replay)
+                made.append(await evaluation.value(output))
+                value, is_whole = _usable(made[-1], shape, strict=is_replay)
             except (_UnfitError, ValueError, RecursionError):
                 is_whole = False
             else:
@@ -105,10 +111,27 @@ def _look_inside(replay: bool, note: Note, output: pulumi.Output[Any], shape: Sh
             return pulumi.UNKNOWN
         value, evaluation, is_replay = found
         if is_replay:
-            note("replayed")
+            note("replayed", places=list(_made_by_callbacks(made[0], made[-1], shape, place)))
         return pulumi.Output.secret(value) if evaluation.is_secret else value
 
     return pulumi.Output.from_input(best())
+
+
+def _made_by_callbacks(plain: Any, replayed: Any, shape: Shape, place: Address) -> Iterator[Address]:
+    """Where the two differ. A map's keys may be secret, and these places are logged, so none is entered."""
+    if shape is CONTAINERS and isinstance(replayed, str):
+        with suppress(ValueError):
+            plain, replayed = json.loads(plain), json.loads(replayed)
+    before, after = fields_of(plain), fields_of(replayed)
+    if shape.kind == "object" and before is not None and after is not None:
+        for key in after:
+            if name := field_name(shape, key):
+                yield from _made_by_callbacks(before.get(key), after[key], shape.fields[name], (*place, name))
+    elif shape.kind == "array" and all(isinstance(each, (list, tuple)) for each in (plain, replayed)):
+        for index, (first, second) in enumerate(zip_longest(plain, replayed)):
+            yield from _made_by_callbacks(first, second, shape.child(0), (*place, index))
+    elif plain != replayed:
+        yield place
 
 
 def _usable(made: Any, shape: Shape, *, strict: bool) -> tuple[Any, bool]:

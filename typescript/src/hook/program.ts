@@ -2,10 +2,11 @@
 import { readFileSync } from "node:fs";
 import Module from "node:module";
 import { fileURLToPath } from "node:url";
+import { isDeepStrictEqual } from "node:util";
 
-import { awsxArguments, Filling, isObject, mapValues, type Output, type Sdk } from "../filling";
+import { awsxArguments, Filling, isObject, mapValues, type Output, type Place, type Sdk } from "../filling";
 import { CONTAINER_FIELDS } from "../schema";
-import { CONTAINERS, memberOf, type Shape, takesText } from "../shapes";
+import { CONTAINERS, fieldName, memberOf, type Shape, takesText } from "../shapes";
 import { canHideFromClosures, hideFromClosures, standsFor } from "./closures";
 import {
     BUILDERS,
@@ -134,7 +135,8 @@ function filling(sdk: Sdk, register: Func, replay: boolean): Func {
             void sdk.log.info(`ecs-diff-guard hook: ${JSON.stringify({ event, type, name, ...more })}`);
         const isClassic = parent?.__pulumiType?.startsWith("awsx:x:ecs:") === true;
         const isTrusted = (callback: Func) => isClassic && classicAwsx.some((text) => text.includes(String(callback)));
-        const look = (output: Output, shape: Shape) => lookInside(sdk, output, shape, { replay, note, isTrusted });
+        const look = (output: Output, shape: Shape, place: Place) =>
+            lookInside(sdk, output, shape, { place, replay, note, isTrusted });
         const filler = new Filling(sdk, HOOKS_PLACEHOLDER, look);
         // Not on the stack itself: a newer SDK registers that before anything loads its index.
         if (!hasSpoken) {
@@ -154,27 +156,28 @@ function filling(sdk: Sdk, register: Func, replay: boolean): Func {
 }
 
 interface Context {
+    place: Place;
     replay: boolean;
     note: Note;
     isTrusted: (callback: Func) => boolean;
 }
 
-async function lookInside(sdk: Sdk, output: Output, shape: Shape, { replay, note, isTrusted }: Context) {
+async function lookInside(sdk: Sdk, output: Output, shape: Shape, { place, replay, note, isTrusted }: Context) {
     const attempt = async (mayRun: Context["isTrusted"]) => {
         const evaluation = new Evaluation(sdk, mayRun);
         const made = await evaluation.value(output);
         try {
-            return { evaluation, ...usable(sdk, made, shape, evaluation.ranACallback) };
+            return { evaluation, made, ...usable(sdk, made, shape, evaluation.ranACallback) };
         } catch {
-            return { evaluation, value: undefined, isWhole: false };
+            return { evaluation, made, value: undefined, isWhole: false };
         }
     };
     let best = await attempt(isTrusted);
     if (!best.isWhole && best.evaluation.skippedACallback) {
         const replayed = replay ? await attempt(() => true) : undefined;
         if (replayed?.value !== undefined) {
+            note("replayed", { places: madeByCallbacks(sdk, best.made, replayed.made, shape, place) });
             best = replayed;
-            note("replayed");
         } else if (!replay) {
             note("callback");
         }
@@ -184,6 +187,28 @@ async function lookInside(sdk: Sdk, output: Output, shape: Shape, { replay, note
         return sdk.unknown;
     }
     return best.evaluation.isSecret ? sdk.secret(best.value) : best.value;
+}
+
+/** Where the two differ. A map's keys may be secret, and these places are logged, so none is entered. */
+function madeByCallbacks(sdk: Sdk, plain: unknown, replayed: unknown, shape: Shape, place: Place): Place[] {
+    if (shape === CONTAINERS && typeof replayed === "string") {
+        try {
+            [plain, replayed] = [JSON.parse(plain as string), JSON.parse(replayed)];
+        } catch {
+            return [place];
+        }
+    }
+    const [before, after] = [plain, replayed];
+    if (shape.kind === "object" && isObject(sdk, before) && isObject(sdk, after)) {
+        return Object.keys(after).flatMap((key) => {
+            const [name, member] = [fieldName(shape, key), memberOf(shape, key)];
+            return name && member ? madeByCallbacks(sdk, before[key], after[key], member, [...place, name]) : [];
+        });
+    }
+    if (shape.kind === "array" && Array.isArray(before) && Array.isArray(after)) {
+        return after.flatMap((each, at) => madeByCallbacks(sdk, before[at], each, shape.item as Shape, [...place, at]));
+    }
+    return isDeepStrictEqual(before, after) ? [] : [place];
 }
 
 /** The value, and whether no list of variables had to be stood in for. The whole of the containers is a text. */

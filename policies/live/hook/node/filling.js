@@ -42,23 +42,24 @@ class Filling {
         this.placeholder = placeholder;
         this.lookInside = lookInside;
     }
-    filled(value, expected) {
+    filled(value, expected, place = []) {
         if (value instanceof Promise) {
-            return value.then((resolved) => this.filled(resolved, expected));
+            return value.then((resolved) => this.filled(resolved, expected, place));
         }
         if (this.sdk.Output.isInstance(value)) {
-            return applyEvenIfUnknown(value, (resolved) => this.result(resolved, value, expected));
+            return applyEvenIfUnknown(value, (resolved) => this.result(resolved, value, expected, place));
         }
         const shape = expected === exports.ANY_CONTAINERS ? shapeOfContainers(this.sdk, value) : expected;
         if (shape.kind === "array") {
-            return Array.isArray(value) ? value.map((entry) => this.filled(entry, shape.item)) : value;
+            const fill = (entry, index) => this.filled(entry, shape.item, [...place, index]);
+            return Array.isArray(value) ? value.map(fill) : value;
         }
         if (!isObject(this.sdk, value) || !(shape.item || shape.fields)) {
             return value;
         }
         return mapValues(value, (item, key) => {
             const member = (0, shapes_1.memberOf)(shape, key);
-            return member ? this.filled(item, member) : item;
+            return member ? this.filled(item, member, [...place, (0, shapes_1.fieldName)(shape, key) ?? key]) : item;
         });
     }
     standIn(shape) {
@@ -67,11 +68,11 @@ class Filling {
         }
         return (0, shapes_1.takesText)(shape) ? this.placeholder : this.sdk.unknown;
     }
-    result(resolved, output, shape) {
+    result(resolved, output, shape, place) {
         if (!this.sdk.containsUnknowns(resolved)) {
-            return this.filled(resolved, shape);
+            return this.filled(resolved, shape, place);
         }
-        return this.lookInside && !(0, shapes_1.takesText)(shape) ? this.lookInside(output, shape) : this.standIn(shape);
+        return this.lookInside && !(0, shapes_1.takesText)(shape) ? this.lookInside(output, shape, place) : this.standIn(shape);
     }
 }
 exports.Filling = Filling;

@@ -8,6 +8,7 @@ exports.hookEachSdk = hookEachSdk;
 const node_fs_1 = require("node:fs");
 const node_module_1 = __importDefault(require("node:module"));
 const node_url_1 = require("node:url");
+const node_util_1 = require("node:util");
 const filling_1 = require("../filling");
 const schema_1 = require("../schema");
 const shapes_1 = require("../shapes");
@@ -97,7 +98,7 @@ function filling(sdk, register, replay) {
         const note = (event, more) => void sdk.log.info(`ecs-diff-guard hook: ${JSON.stringify({ event, type, name, ...more })}`);
         const isClassic = parent?.__pulumiType?.startsWith("awsx:x:ecs:") === true;
         const isTrusted = (callback) => isClassic && classicAwsx.some((text) => text.includes(String(callback)));
-        const look = (output, shape) => lookInside(sdk, output, shape, { replay, note, isTrusted });
+        const look = (output, shape, place) => lookInside(sdk, output, shape, { place, replay, note, isTrusted });
         const filler = new filling_1.Filling(sdk, recipes_1.HOOKS_PLACEHOLDER, look);
         if (!hasSpoken) {
             hasSpoken = true;
@@ -115,23 +116,23 @@ function filling(sdk, register, replay) {
         return register(...args);
     };
 }
-async function lookInside(sdk, output, shape, { replay, note, isTrusted }) {
+async function lookInside(sdk, output, shape, { place, replay, note, isTrusted }) {
     const attempt = async (mayRun) => {
         const evaluation = new recipes_1.Evaluation(sdk, mayRun);
         const made = await evaluation.value(output);
         try {
-            return { evaluation, ...usable(sdk, made, shape, evaluation.ranACallback) };
+            return { evaluation, made, ...usable(sdk, made, shape, evaluation.ranACallback) };
         }
         catch {
-            return { evaluation, value: undefined, isWhole: false };
+            return { evaluation, made, value: undefined, isWhole: false };
         }
     };
     let best = await attempt(isTrusted);
     if (!best.isWhole && best.evaluation.skippedACallback) {
         const replayed = replay ? await attempt(() => true) : undefined;
         if (replayed?.value !== undefined) {
+            note("replayed", { places: madeByCallbacks(sdk, best.made, replayed.made, shape, place) });
             best = replayed;
-            note("replayed");
         }
         else if (!replay) {
             note("callback");
@@ -142,6 +143,27 @@ async function lookInside(sdk, output, shape, { replay, note, isTrusted }) {
         return sdk.unknown;
     }
     return best.evaluation.isSecret ? sdk.secret(best.value) : best.value;
+}
+function madeByCallbacks(sdk, plain, replayed, shape, place) {
+    if (shape === shapes_1.CONTAINERS && typeof replayed === "string") {
+        try {
+            [plain, replayed] = [JSON.parse(plain), JSON.parse(replayed)];
+        }
+        catch {
+            return [place];
+        }
+    }
+    const [before, after] = [plain, replayed];
+    if (shape.kind === "object" && (0, filling_1.isObject)(sdk, before) && (0, filling_1.isObject)(sdk, after)) {
+        return Object.keys(after).flatMap((key) => {
+            const [name, member] = [(0, shapes_1.fieldName)(shape, key), (0, shapes_1.memberOf)(shape, key)];
+            return name && member ? madeByCallbacks(sdk, before[key], after[key], member, [...place, name]) : [];
+        });
+    }
+    if (shape.kind === "array" && Array.isArray(before) && Array.isArray(after)) {
+        return after.flatMap((each, at) => madeByCallbacks(sdk, before[at], each, shape.item, [...place, at]));
+    }
+    return (0, node_util_1.isDeepStrictEqual)(before, after) ? [] : [place];
 }
 function usable(sdk, made, shape, strict) {
     let isWhole = true;

@@ -62,19 +62,14 @@ def test_a_policy_gives_the_fix_and_only_fail_on_fails(explain):
     assert [explain(file, "--fail-on", words).code for words in ("perpetual,drift", "edit", "sometimes")] == [1, 0, 2]
 
 
-def test_the_root_cause_leads_and_a_follower_takes_one_line(explain):
+def test_a_service_that_only_follows_takes_one_row(explain):
     follower = step(
         "update",
         service({"taskDefinition": "api:1"}),
         service({"taskDefinition": UNKNOWN_STRING}, **USES_TASK),
         "taskDefinition",
     )
-    lines = explain(preview(follower, EDITED)).out.splitlines()
-    assert lines[0].startswith("api (aws:ecs/taskDefinition:TaskDefinition): 1 difference")
-    assert lines[-2:] == [
-        "",
-        f"svc ({SERVICE}): updated only because `taskDefinition` follows api ({TASK['urn'].split('::')[2]}).",
-    ]
+    assert explain(preview(follower, EDITED)).out.splitlines()[2] == "  svc   redeployed   your edit: `image`"
 
 
 def test_detailed_paths_are_used_and_no_value_is_printed(explain):
@@ -90,7 +85,7 @@ def test_a_refresh_that_a_newer_cli_calls_an_update_is_no_change(explain):
 
 def test_an_edit_that_the_service_ignores_will_not_be_deployed(explain):
     ignoring = service({"taskDefinition": "api:1"}, ignoreChanges=["taskDefinition"], **USES_TASK)
-    assert "the new revision will not be deployed" in explain(preview(EDITED, step("same", ignoring, ignoring))).out
+    assert "it does not get the new revision" in explain(preview(EDITED, step("same", ignoring, ignoring))).out
     assert "--show-sames" in explain(preview(EDITED) | {"changeSummary": {"same": 3}}).out
     assert "--show-sames" not in explain(preview(EDITED)).out
 

@@ -16,7 +16,7 @@ def test_a_service_that_moves_back_to_an_older_revision(cli):
     files = {"p.json": preview(service_step("arn:aws:ecs:r:1:task-definition/api:10", "api:9", "taskDefinition"))}
     done = cli("explain", "p.json", files=files)
     assert done.code == 1
-    assert "api (aws:ecs/service:Service): moves back to an older revision, from 10 to 9" in done.out
+    assert "this run takes it off revision 10" in done.out
     [rollback] = cli("explain", "p.json", "--format", "json").json["rollbacks"]
     assert (rollback["from"], rollback["to"]) == (10, 9)
 
@@ -31,5 +31,5 @@ def test_a_service_that_moves_back_to_an_older_revision(cli):
     ],
 )
 def test_what_is_no_rollback(cli, running, planned, reason):
-    done = cli("explain", "p.json", files={"p.json": preview(service_step(running, planned, reason))})
-    assert (done.code, "older revision" in done.out) == (0, False)
+    done = cli("explain", "p.json", "--format=json", files={"p.json": preview(service_step(running, planned, reason))})
+    assert (done.code, done.json["rollbacks"]) == (0, [])

@@ -77,7 +77,7 @@ def test_values_are_printed_only_on_request(explain):
     changed = export(state(SENT, values(web(environment=env(("A", "1"), ("B", "hunter3"))), ROUTER)))
     for options in ([], ["--full"], ["--format=json"]):
         assert "hunter" not in explain(changed, *options).out
-    assert '      old: "hunter3"\n      new: "hunter2"\n' in explain(changed, "--show-values").out
+    assert '   old: "hunter3"\n   new: "hunter2"\n' in explain(changed, "--show-values").out
 
 
 def test_full_marks_what_counts_and_what_is_forgiven(explain):
@@ -136,9 +136,9 @@ def test_when_the_new_text_is_unreadable_what_is_deployed_is_explained(explain, 
     new = state({**SENT, "containerDefinitions": text})
     run = explain(preview(step("replace", DEPLOYED, new)), "--format=json")
     assert (run.code, run.json["resources"][0]["checked"]) == (1, False)
-    assert causes(run, "path", "origin", "policy") == [("user", "perpetual", "firelens-user")]
-    run = explain(preview(step("replace", state(SENT), new)))
-    assert (run.code, "the containers that are deployed match" in run.out) == (2, True)
+    assert causes(run, "path", "origin", "policy") == [("user", None, "firelens-user")]
+    assert explain(preview(step("replace", DEPLOYED, new)), "--fail-on=perpetual").code == 0
+    assert explain(preview(step("replace", state(SENT), new))).code == 2
 
 
 def test_placeholders_are_pending_beside_causes_and_edits(explain):
@@ -152,9 +152,8 @@ def test_a_family_that_awsx_hashed_from_a_placeholder_is_pending_too(explain):
     child = f"awsx:ecs:FargateTaskDefinition${TASK_DEFINITION}"
     old = state(values(web(), family="api-0123abcd"), type_=child)
     new = state(values(web(image=PLACEHOLDER), family="api-4567abcd"), type_=child)
-    run = explain(preview(step("replace", old, new)))
-    assert (run.code, "replaced only if a pending value changes" in run.out) == (0, True)
-    assert "? `family` is pending" in run.out
+    run = explain(preview(step("replace", old, new)), "--format=json")
+    assert (run.code, [each["path"] for each in run.json["resources"][0]["pending"]]) == (0, ["image", "family"])
 
 
 def test_a_role_that_is_not_known_yet(explain):
@@ -164,15 +163,14 @@ def test_a_role_that_is_not_known_yet(explain):
 
 
 def test_previews_without_a_replacement(explain):
-    assert (explain(preview()).code, explain(preview()).out) == (0, "This preview changes no task definition.\n")
+    assert (explain(preview()).code, explain(preview()).out) == (0, "in.json: nothing in ECS changes.\n")
     run = explain(preview(step("create", None, DEPLOYED), step("delete", state(SENT, name="old"), None)))
     assert run.code == 0
-    assert "It will be created." in run.out
-    assert "It will be deleted." in run.out
+    assert run.out.startswith("shop/dev: this run deletes 1 task definition and creates 1.")
     assert explain({"diagnostics": [{"severity": "error"}]}).code == 2
 
 
-@pytest.mark.parametrize(("image", "words"), [("nginx", "only reordered"), ("other", "follows the other edits")])
+@pytest.mark.parametrize(("image", "words"), [("nginx", "only reordered"), ("other", "your edit: `image`\n")])
 def test_an_awsx_family_that_follows_the_text(explain, image, words):
     child = f"awsx:ecs:FargateTaskDefinition${TASK_DEFINITION}"
     old = state(values(web(environment=env(("A", "1"), ("B", "1"))), family="api-0123abcd"), type_=child)
@@ -199,7 +197,7 @@ def test_a_time_that_matches_the_last_run_is_a_clock_and_no_edit(explain, old, n
     before, after = (state(values(web(environment=env(("AT", value))))) for value in (old, new))
     before["created"] = "2026-01-15T09:30:04Z"
     assert causes(explain(preview(step("replace", before, after)), "--format=json"), "origin") == [(origin,)]
-    assert ("a clock" in explain(preview(step("replace", before, after))).out) == (origin == "perpetual")
+    assert ("the time of the run" in explain(preview(step("replace", before, after))).out) == (origin == "perpetual")
 
 
 def test_with_track_latest_a_difference_may_be_cis_revision(explain):

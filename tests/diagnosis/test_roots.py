@@ -5,57 +5,28 @@ import time
 
 import pytest
 
-from policies.explain.stacks import explain_stack
 from policies.jsontext.placeholders import PLACEHOLDER
 from policies.model import SERVICE, TASK_DEFINITION
-from policies.model.addresses import container_and_path
 from policies.model.opaque import UNKNOWN_STRING
-from policies.readers import Assumptions
-from policies.readers.preview import of_digest
-from policies.runner.config import parse_config
 
 from ..cli.test_confidence import FILES
 from ..helpers import env, web
-from ..pulumi_files import preview, state, step, values
-
-COMMAND, PARAMETER = "command:local:Command", "aws:ssm/parameter:Parameter"
-UNKNOWN_TEXT = {"family": "api", "containerDefinitions": UNKNOWN_STRING}
-UNDER_AWSX = f"awsx:ecs:FargateTaskDefinition${TASK_DEFINITION}"
-
-
-def change(name, old, new, type_=COMMAND, outputs=None, operation="update", created=None, **sources):
-    """`sources` are the steps that each input depends on."""
-    urns = {key: [each["urn"] for each in steps] for key, steps in sources.items()}
-    after = state(new, name=name, type_=type_, propertyDependencies=urns)
-    if old is None:
-        return step("create", None, after)
-    reasons = [key for key in new if new[key] != old.get(key)]
-    return step(operation, state(old, old | (outputs or {}), name, type_, created=created), after, *reasons)
-
-
-def task(old, new, *sources, type_=TASK_DEFINITION, created=None):
-    return change("api", old, new, type_, operation="replace", created=created, containerDefinitions=sources)
+from ..pulumi_files import preview, values
+from .previews import COMMAND, PARAMETER, UNDER_AWSX, UNKNOWN_TEXT, ask, change, own_causes, task
 
 
 def explain(first, second=None, planned=None):
     """For each resource, the names of its roots, and its own causes."""
-    document, again = (
-        steps and of_digest("p", preview(*steps), Assumptions(), planned or {}) for steps in (first, second)
-    )
-    explained = explain_stack(document, parse_config({}), pytest.fail, again=again, only_ecs=True)
+    diagnosis = ask(first, second, planned=planned)
     return {
-        each.new.name: (
-            [urn.rpartition("::")[2] for urn in each.roots],
-            [(container_and_path(cause.difference.address)[1], cause.origin) for cause in each.own_causes],
-        )
-        for each in (*explained.tasks, *explained.related)
+        each.resource.name: ([urn.rpartition("::")[2] for urn in each.roots], own_causes(each))
+        for each in (*diagnosis.tasks, *diagnosis.related)
     }
 
 
 def test_explain_names_a_rebuilt_image(cli):
     run = cli("explain", "preview-image-rebuilt.json", "--fail-on=perpetual", files=FILES)
-    assert (run.code, run.out.startswith("image (docker-build:index:Image): updated\n")) == (0, True)
-    assert ("`contextHash`" in run.out, "It follows: image" in run.out) == (True, True)
+    assert (run.code, 'image "image" is rebuilt' in run.out, "Fix" in run.out) == (0, True, False)
 
 
 def test_a_long_chain_has_one_root():
@@ -70,7 +41,7 @@ def test_a_cycle_in_a_damaged_file_ends():
     first, second = (change(name, {"a": "x"}, {"a": UNKNOWN_STRING}) for name in "12")
     for each, other in ((first, second), (second, first)):
         each["newState"]["propertyDependencies"] = {"a": [other["urn"]]}
-    assert set(explain([first, second, task(values(web()), UNKNOWN_TEXT, first)])) == {"1", "2", "api"}
+    assert set(explain([first, second, task(values(web()), UNKNOWN_TEXT, first)])) == {"api"}
 
 
 def test_a_packaged_component_stands_for_its_children():
@@ -169,7 +140,7 @@ def test_under_awsx_the_last_replacement_after_a_mend_is_an_edit(cli):
 
 def test_a_resource_whose_own_name_keeps_changing():
     first, second = ([change(name, None, values(web()), TASK_DEFINITION)] for name in ("api-1", "api-2"))
-    assert explain(first, second) == {"api-1": ([], [("name", "perpetual")])}
+    assert explain(first, second) == {"api-1": ([], [("", "perpetual")])}
 
 
 @pytest.mark.parametrize(
@@ -179,3 +150,14 @@ def test_a_time_that_stands_still_is_a_clock_only_if_it_matches_both_runs(create
     old, new = (values(web(user=at)) for at in ("1768469400", str(int(time.time()))))
     steps = [task(old, new, created=created)]
     assert explain(steps, json.loads(json.dumps(steps))) == {"api": ([], [("user", origin)])}
+
+
+def test_the_output_of_an_edited_chain_grows_with_its_length(cli):
+    def size(length):
+        steps = [change("0", {"a": "1"}, {"a": "2"})]
+        for number in range(1, length):
+            steps.append(change(str(number), {"a": "x", "b": "1"}, {"a": UNKNOWN_STRING, "b": "2"}, a=[steps[-1]]))
+        files = {"p.json": preview(*steps, task(values(web()), UNKNOWN_TEXT, steps[-1]))}
+        return sum(len(cli("explain", "p.json", f"--format={each}", files=files).out) for each in ("json", "text"))
+
+    assert size(1000) < 11 * size(100)

@@ -1,0 +1,4 @@
+"""Turns all the evidence about one stack into one `Diagnosis`. It starts no process, and prints nothing.
+
+evidence -> changes -> facts -> graph -> judge -> services -> problems -> Diagnosis
+"""

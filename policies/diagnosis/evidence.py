@@ -1,0 +1,39 @@
+"""All that is known of one stack before anything is judged. `explain` has only the document."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from ..ecs.shapes import Address
+from ..model import NamedAddress, Resource
+from ..model.resource import SourceLine
+from ..readers import Document, InputError
+
+Hindrance = Literal["no pipe", "no plan", "no export", "no passphrase"]  # why a secret stayed hidden
+HookState = Literal["on", "not needed", "switched off", "other language", "no runtime", "stood back", "failed"]
+
+
+class Refresh(NamedTuple):
+    """One that was saved since the last update. Its times are whole epoch seconds."""
+
+    start: float
+    end: float
+    deleted_something: bool
+
+
+@dataclass(frozen=True)
+class Live:
+    """What only `why` has, since it runs Pulumi itself."""
+
+    previews: int = 0
+    errors: Sequence[InputError] = ()
+    notes: Callable[[], Sequence[str]] = field(default=tuple)  # on how the stack was observed, once all is asked
+    again: Document | None = None  # a second preview of the same program
+    refreshed: bool = False
+    saved_refreshes: Sequence[Refresh] = ()
+    hindrance: Hindrance | None = None
+    hook: HookState = "not needed"
+    hook_events: Mapping[str, Collection[str]] = field(default_factory=dict)  # by a task definition's URN
+    replayed: Mapping[str, Sequence[Address]] = field(default_factory=dict)  # the places that a callback made there
+    holds_secret: Callable[[Any], bool] = field(default=lambda _: False)  # one of the config's
+    written_at: Callable[[Resource, NamedAddress], SourceLine | None] = field(default=lambda *_: None)

@@ -1,0 +1,71 @@
+"""Which revision a service runs, which it was given, and which Pulumi registered."""
+
+import re
+from dataclasses import dataclass
+
+from ..ecs.task_fields import Revision, read_revision
+from ..model import Resource, Stack
+from ..readers import Step
+from ..rulekit.links import last_part, tasks_of
+from .changes import Changes
+
+_HASHED_FAMILY = re.compile(r"(.*)-[0-9a-f]{8}")
+
+
+def stem_of(family: str | None) -> str | None:
+    """awsx's default family is the component's name and a hash of the text."""
+    return match[1] if (match := _HASHED_FAMILY.fullmatch(family or "")) else None
+
+
+def revision_of(task: Resource | None) -> Revision | None:
+    return read_revision(task.outputs.get("arn")) if task else None
+
+
+@dataclass(frozen=True)
+class Revisions:
+    tasks: tuple[Step, ...]  # of this stack, that it takes its revision from
+    running: Revision | None
+    given: Revision | None  # by the last update
+    registered: Revision | None  # by Pulumi, or else the one that was given
+    planned: Revision | None
+    bare_family: str | None  # if that is all that the program sends
+
+    @staticmethod
+    def of(service: Step, changes: Changes, stack: Stack) -> "Revisions":
+        tasks = tuple(changes.all[urn] for urn in sorted(tasks_of(service.new, stack)) if urn in changes.all)
+        sent = service.new["taskDefinition"].text
+        given = read_revision(service.before_refresh.inputs.get("taskDefinition")) if service.before_refresh else None
+        is_its_own = len(tasks) == 1 and tasks[0].new.urn in service.new.program.dependencies.get("taskDefinition", ())
+        return Revisions(
+            tasks,
+            running=read_revision(service.old.outputs.get("taskDefinition")) if service.old else None,
+            given=given,
+            registered=(revision_of(tasks[0].before_refresh) if is_its_own else None) or given,
+            planned=read_revision(sent),
+            bare_family=last_part(sent) if sent and not read_revision(sent) else None,
+        )
+
+    @property
+    def runs_a_later_one(self) -> bool:
+        return _is_after(self.running, self.registered)
+
+    @property
+    def runs_an_older_one(self) -> bool:
+        if not (self.running and self.given) or self.running.family == self.given.family:
+            return _is_after(self.given, self.running)
+        return stem_of(self.running.family) == (stem_of(self.given.family) or "")
+
+    @property
+    def moves_back(self) -> bool:
+        return _is_after(self.running, self.planned)
+
+    @property
+    def stays(self) -> bool:
+        """Whether the program only spells the running revision in another way."""
+        if self.running and self.bare_family == self.running.family:
+            return not any(_is_after(revision_of(task.old), self.running) for task in self.tasks)
+        return self.running is not None and self.running == self.planned
+
+
+def _is_after(one: Revision | None, other: Revision | None) -> bool:
+    return bool(one and other and one.family == other.family and one.number > other.number)

@@ -1,1 +1,0 @@
-"""Why a resource changes: the causes, their origins, and rollbacks. It prints nothing."""
