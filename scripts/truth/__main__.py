@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import get_args
 
+from .fates import fates
 from .run import Recording, record
 from .services import Mode, kinds_of
 from .verdicts import Mark, Score, verdicts
@@ -19,7 +20,8 @@ FEWEST_OF_A_KIND = 20  # in a run of 2,000
 
 
 def scores(recording: Recording, *, replay: bool) -> list[Score]:
-    return list(verdicts(recording, replay=replay))
+    has_fates = "services" in recording.answers[replay]  # an older release has none
+    return [*verdicts(recording, replay=replay), *(fates(recording, replay=replay) if has_fates else ())]
 
 
 def main() -> int:
