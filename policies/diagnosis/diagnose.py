@@ -26,7 +26,6 @@ from .judge import judge
 from .predictions import Predictions, exemption_of
 from .problems import Lines, problems_of
 from .result import Answer, Cause, Change, Diagnosis, Gap, Headline, Located, Outcome, Problem, Rollback
-from .revisions import Revisions
 from .services import Outcomes, with_renames
 from .signs import ITSELF, Fact, Sign, signs
 from .task_facts import TEXT, TaskFacts
@@ -134,6 +133,7 @@ class _Run:
     def __init__(self, document: Document, request: Request, live: Live | None) -> None:
         self.document, self.request, self.is_live, self.live = document, request, live is not None, live or Live()
         self.predictions = Predictions(document.resources, request.warn)
+        self.planned = {each.urn: each for each in document.resources}  # with what the last run stored
         self.settings = {setting.rule.name: setting for setting in request.settings}
 
     def of_a_state(self) -> Parts:
@@ -193,7 +193,7 @@ class _Run:
         warnings = Warnings(facts, lambda task: outcomes.of_other(task).certain)
         services, rollbacks = list[Outcome](), list[Rollback]()
         for step in (each for each in self.document.steps if each.new.type == SERVICE):
-            revisions = Revisions.of(step, facts.changes, facts.stack)
+            revisions = facts.revisions(step)
             outcome = outcomes.of_service(step, revisions)
             services.append(replace(outcome, warnings=list(warnings.of(step, outcome, revisions))))
             rollbacks += filter(None, [rollback_of(step, revisions)])
@@ -265,7 +265,7 @@ class _Run:
             not_checked = coverage.why_text_not_checked(new, "explain") if needs_text else None
             notes.append(f"It {_NOT_REPLACED.get(step.operation, 'is not replaced')}")
         if self.is_live and operation != "delete":
-            gap = coverage.gap_in_a_live_stack(new, self.document.name, self.live)
+            gap = coverage.gap_in_a_live_stack(self.planned[new.urn], self.document.name, self.live)
             not_checked = gap.reason if gap else not_checked
         notes += _notes(step, causes, is_preview=operation is not None)
         if not_checked and self.document.kind == "change":
@@ -280,7 +280,9 @@ class _Run:
         for task in tasks:
             is_asked = self.is_live and task.operation != "delete"
             if task.not_checked:
-                live_gap = coverage.gap_in_a_live_stack(task.resource, file, self.live) if is_asked else None
+                live_gap = (
+                    coverage.gap_in_a_live_stack(self.planned[task.resource.urn], file, self.live) if is_asked else None
+                )
                 unseen.append(live_gap or Gap(file, task.not_checked, resource=task.resource))
             elif is_asked and (gap := coverage.part_unseen(task.resource, file, self.live)):
                 partly_seen.append(gap)

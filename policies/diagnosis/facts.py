@@ -32,7 +32,7 @@ _NAME_OR_ARN = ("cluster", "iamRole")
 
 class Facts:
     def __init__(self, document: Document, live: Live, predictions: Predictions) -> None:
-        self.changes, self.stack = Changes(document), Stack(document.resources)
+        self.changes, self._stack = Changes(document), Stack(document.resources)
         self.of_tasks: dict[str, TaskFacts] = {}  # by URN, once they have been asked for
         self._live, self._predictions = live, predictions
         self._second = SecondPreview(self.changes, live.again)
@@ -47,8 +47,12 @@ class Facts:
             self._found[urn] = facts
         return self._found[urn]
 
+    def revisions(self, service: Step) -> Revisions:
+        return Revisions.of(service, self.changes, self._stack, is_rewritten=self._is_rewritten(service))
+
     def _is_rewritten(self, step: Step) -> bool:
-        at = step.before_refresh.program.rewritten_at if step.before_refresh else None
+        """No refresh changes what an image was built from."""
+        at = step.before_refresh.program.rewritten_at if step.before_refresh and step.new.type not in IMAGES else None
         return at is not None and any(each.start <= at <= each.end for each in self._live.saved_refreshes)
 
     def _of_task(self, step: Step) -> Iterator[Fact]:
@@ -134,7 +138,7 @@ class Facts:
             return self._of_a_build_context(step, address)
         seen = signs(hidden=is_hidden([sent, last]), unknown=is_unknown(sent), rewritten=self._is_rewritten(step))
         if new.type == SERVICE and address == ("taskDefinition",):
-            seen |= _of_revisions(Revisions.of(step, self.changes, self.stack))
+            seen |= _of_revisions(self.revisions(step))
         if sent != last:
             is_respelt = address[0] in _NAME_OR_ARN and last_part(str(sent)) == last_part(str(last))
             edit = signs_of_an_edit(last, sent, step, previewed_twice=bool(self._second.of(step)))
@@ -163,20 +167,19 @@ class Facts:
             is_lost = any(each.deleted_something for each in self._live.saved_refreshes) and not new.is_ecs
             seen = signs(new=True, gone=step.is_gone, varies=self._second.is_whole and not again, rewritten=is_lost)
             yield Fact(step, Difference(ITSELF, None, new.name), seen, True)
+        owners = [steps[urn] for urn in new.program.replaced_with if urn in steps and steps[urn].operation == "replace"]
         trigger = new.program.replacement_trigger
         varies = again and self._second.is_real(Difference((), again.new.program.replacement_trigger, trigger))
         if step.forced_by == "replacementTrigger" or (step.operation == "create" and varies):
             seen = signs(forced=True, edited=True, varies=varies, unknown=is_unknown(trigger))
             yield fact("replacementTrigger", seen, value=Opaque.UNKNOWN if is_unknown(trigger) else Opaque.HIDDEN)
         elif step.forced_by:
-            owners = (
-                steps[urn] for urn in new.program.replaced_with if urn in steps and step.forced_by.endswith("With")
-            )
-            yield fact(step.forced_by, signs(forced=True), *(each for each in owners if each.operation == "replace"))
+            yield fact(step.forced_by, signs(forced=True), *(owners if step.forced_by.endswith("With") else ()))
         elif step.deletes_first and not step.changed:  # because a resource that it depends on is deleted first
-            for name in new.program.dependencies:
-                if owners_deleted := [each for each in self.changes.sources(step, name) if each.deletes_first]:
-                    yield fact(name, signs(forced=True), *owners_deleted)
+            sources = {name: self.changes.sources(step, name) for name in new.program.dependencies}
+            for name, candidates in (sources | {"deletedWith": owners}).items():
+                if deleted := [each for each in candidates if each.deletes_first]:
+                    yield fact(name, signs(forced=True), *deleted)
         if "provider" in step.reasons:
             if provider := steps.get(new.program.provider):
                 yield fact("provider", signs(forced=True), provider)
@@ -185,7 +188,7 @@ class Facts:
                 root = self._of_provider(step, Difference(("version",), *names), signs(edited=True))  # type: ignore[arg-type]
                 yield replace(fact("provider", signs(forced=True)), copies=root)
         if step.operation == "update" and new.type == SERVICE and "taskDefinition" in step.reasons:
-            revisions = Revisions.of(step, self.changes, self.stack)  # a bare family takes the latest revision
+            revisions = self.revisions(step)  # a bare family takes the latest revision
             if tasks := [
                 each for each in revisions.tasks if revisions.bare_family and each.operation in ("create", "replace")
             ]:

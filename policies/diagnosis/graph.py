@@ -82,7 +82,7 @@ class Graph:
             yield Link(fact.copies, True)
         for leader in fact.tied_to:
             yield from self._behind_outputs(leader, fact.step, is_sure=True)
-        if fact.copies or fact.tied_to or fact.difference.address == ITSELF:
+        if fact.copies or fact.tied_to or fact.difference.address == ITSELF or Sign.NORMALISED in fact.signs:
             return
         sources, sent = self._facts.changes.sources(fact.step, fact.input), _texts_in(fact.difference.new)
         if Sign.VARIES in fact.signs:
@@ -105,7 +105,7 @@ class Graph:
     def _behind_unknown(self, fact: Fact, sources: list[Step]) -> Iterator[Link]:
         """The sources that make it unknown: those whose unsettled outputs it held when it was last sent."""
         held, is_exact = _held_before(fact)
-        unsettled = {each.new.urn: _unsettled(each) for each in sources}
+        unsettled = {each.new.urn: _unsettled(each) + ([] if is_exact else _overwritten(each)) for each in sources}
         used = {urn: [each for each in outputs if _stands_in(each, held)] for urn, outputs in unsettled.items()}
         able = [each for each in sources if each.operation != "update" or unsettled[each.new.urn]] or sources
         if any(used.values()):
@@ -122,7 +122,7 @@ class Graph:
         if source.new.type in IMAGES:
             return is_same_build(source, self._facts.of(source))
         if source.operation == "update" and source.new.type.startswith("aws:"):
-            return not _unsettled(source)
+            return not (outputs or _unsettled(source))
         last_run, followers_run = source.before_refresh or source.new, follower.before_refresh
         times = last_run.program.run_at, followers_run and followers_run.program.run_at
         if times[0] and times[1] and times[0] > times[1] and source.operation == "update":  # it did, the last time
@@ -205,6 +205,12 @@ def _unsettled(step: Step) -> list[Any]:
     else:
         names = [name for name in outputs if name not in step.new.inputs]
     return [outputs[name] for name in names if outputs[name] not in (None, "") and not name.startswith("__")]
+
+
+def _overwritten(step: Step) -> list[Any]:
+    """The old values of the inputs that change. In a text that cannot be seen, the new ones cannot be traced."""
+    last = step.before_refresh.inputs if step.before_refresh else {}
+    return [value for name, value in last.items() if isinstance(value, str) and value != step.new.inputs.get(name)]
 
 
 def _stands_in(output: Any, texts: list[str]) -> bool:

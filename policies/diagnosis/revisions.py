@@ -31,16 +31,18 @@ class Revisions:
     bare_family: str | None  # if that is all that the program sends
 
     @staticmethod
-    def of(service: Step, changes: Changes, stack: Stack) -> "Revisions":
+    def of(service: Step, changes: Changes, stack: Stack, *, is_rewritten: bool) -> "Revisions":
+        """A saved refresh overwrites which revision it was given. That was its task definition's."""
         tasks = tuple(changes.all[urn] for urn in sorted(tasks_of(service.new, stack)) if urn in changes.all)
         sent = service.new["taskDefinition"].text
         given = read_revision(service.before_refresh.inputs.get("taskDefinition")) if service.before_refresh else None
         is_its_own = len(tasks) == 1 and tasks[0].new.urn in service.new.program.dependencies.get("taskDefinition", ())
+        registered = (revision_of(tasks[0].before_refresh) if is_its_own else None) or given
         return Revisions(
             tasks,
             running=read_revision(service.old.outputs.get("taskDefinition")) if service.old else None,
-            given=given,
-            registered=(revision_of(tasks[0].before_refresh) if is_its_own else None) or given,
+            given=registered if is_rewritten else given,
+            registered=registered,
             planned=read_revision(sent),
             bare_family=last_part(sent) if sent and not read_revision(sent) else None,
         )

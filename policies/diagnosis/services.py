@@ -54,6 +54,8 @@ class Outcomes:
         )
         if outcome.recurring == "redeployed" and not _is_deployed_by_ecs(step.new):
             outcome = replace(outcome, recurring="updated")
+        if revisions.runs_an_older_one and not (outcome.every_run or step.new.ignores("taskDefinition")):
+            outcome = replace(outcome, every_run=None)  # each run tries again, until the new tasks start
         return replace(outcome, tasks=[each.new.urn for each in revisions.tasks])
 
     def of_other(self, step: Step) -> Outcome:

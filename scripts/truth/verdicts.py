@@ -37,6 +37,7 @@ def verdicts(recording: Recording, *, replay: bool) -> Iterator[Score]:
     entries = [*answer["resources"], *answer["related"]]
     by_urn = {entry["resource"]: entry for entry in entries}
     own, findings = by_service(entries, "resource"), by_service(answer["findings"], "resource")
+    services = by_service(answer.get("services", ()), "resource")
     changed, changed_again = (
         by_service((each for each in recording.journals[run] if each["event"] in _IN_ECS), "subject")
         for run in ("next", "after")
@@ -49,7 +50,7 @@ def verdicts(recording: Recording, *, replay: bool) -> Iterator[Score]:
         said: bool | None = False
         if "perpetual" in origins or any(each["level"] == "mandatory" for each in findings[name]):
             said = True
-        elif None in origins or any(_is_doubted(each) for each in (*own[name], *findings[name])):
+        elif None in origins or any(_is_doubted(each) for each in (*own[name], *findings[name], *services[name])):
             said = None
         happens, is_marked = bool(changed_again[name]), is_undecidable(service, recording, replay=replay)
         if said is None:
@@ -66,7 +67,8 @@ def verdicts(recording: Recording, *, replay: bool) -> Iterator[Score]:
 
 def _is_doubted(entry: Values) -> bool:
     is_unseen = entry.get("checked") is False and entry["operation"] in ("create", "replace")
-    return is_unseen or "in a replay" in entry.get("message", "")
+    may_fail_again = any(each["kind"] == "not-live" for each in entry.get("warnings", ()))
+    return is_unseen or may_fail_again or "in a replay" in entry.get("message", "")
 
 
 def _mistake(service: Service, causes: list[tuple[str, Values]], *, changes: bool) -> str | None:
