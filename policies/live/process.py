@@ -24,7 +24,9 @@ class Finished:
     missed_the_pipe: bool = False  # there is none, or Pulumi could not open it, as from within a container
 
 
-def run(command: Sequence[str], folder: Path, environment: Mapping[str, str], *, with_plan: bool = False) -> Finished:
+def run(
+    command: Sequence[str], folder: Path, environment: Mapping[str, str], *, with_plan: bool = False, given: bytes = b""
+) -> Finished:
     """The plan holds secrets in plain text, so it is saved into a pipe."""
     plan, pipe = bytearray(), None
     with _interrupted_by_signals(), ExitStack() as cleanup:
@@ -32,26 +34,26 @@ def run(command: Sequence[str], folder: Path, environment: Mapping[str, str], *,
             with suppress(OSError):
                 pipe = cleanup.enter_context(_drained_pipe(plan))
         options = ["--show-secrets", f"--save-plan={pipe}"] if pipe else []
-        exit_code, output, errors = _run([*command, *options], folder, environment)
+        exit_code, output, errors = _run([*command, *options], folder, environment, given)
     # Pulumi opens it last, after it has printed the whole preview.
     is_unreachable = bool(pipe and exit_code and output and not plan and f"{pipe}: " in errors)
     missed = with_plan and (not pipe or is_unreachable or not (exit_code or plan))
     return Finished(0 if is_unreachable else exit_code, output, errors, bytes(plan), missed)
 
 
-def _run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> tuple[int, bytes, str]:
+def _run(command: Sequence[str], folder: Path, environment: Mapping[str, str], given: bytes) -> tuple[int, bytes, str]:
     # Pulumi gives each plugin a process group of its own, so only a session holds them all.
     with subprocess.Popen(
         command,
         cwd=folder,
         env=environment,
-        stdin=subprocess.DEVNULL,
+        stdin=subprocess.PIPE if given else subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,
     ) as process:
         try:
-            output, errors = process.communicate()
+            output, errors = process.communicate(given or None)
         finally:
             _stop(process)
     return process.returncode, output, errors.decode(errors="replace")

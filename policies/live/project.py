@@ -7,7 +7,6 @@ from itertools import pairwise
 from pathlib import Path
 
 _WRITES = (
-    "config",
     "save-plan",
     "import-file",
     "event-log",
@@ -21,6 +20,10 @@ _TAKES_THE_OUTPUT = ("json", "output", "show-sames", "show-secrets", "help", "lo
 _RUNS_ELSEWHERE = ("remote", "neo", "neo-task-on-failure", "copilot")
 _REFUSED = {
     **dict.fromkeys(_WRITES, "it writes to a file, and `why` only reads"),
+    "config": (
+        "Pulumi saves it in the stack's config file, and `why` only reads. "
+        "Run `pulumi config set` first, or set it in a copy of that file and pass `-- --config-file COPY`"
+    ),
     **dict.fromkeys((*_TAKES_THE_OUTPUT, *_RUNS_ELSEWHERE), "`why` needs the preview's output as it asks for it"),
     **dict.fromkeys(("stack", "cwd"), "give it to `why` itself, before the `--`"),
 }
@@ -46,19 +49,20 @@ def refusal(arguments: Sequence[str]) -> str | None:
 
 def project_file(folder: Path) -> Path | None:
     """As Pulumi finds it: in the folder, or above."""
+    if not (folder := folder.resolve()).is_dir():
+        return None
     files = (each / f"Pulumi.{ending}" for each in (folder, *folder.parents) for ending in ("yaml", "yml", "json"))
     return next(filter(Path.is_file, files), None)
 
 
-def runtime_of(project: Path) -> str | None:
-    """None if the file does not say."""
+def setting_of(project: Path, name: str) -> str | None:
+    """None if the file does not say. A runtime may be written as an object with a `name`."""
     import yaml  # late, since no other command needs it
 
     try:
         data = project.read_bytes()
-        settings = json.loads(data) if project.suffix == ".json" else yaml.load(data, yaml.BaseLoader)
-        runtime = settings["runtime"]
-        return str(runtime["name"] if isinstance(runtime, dict) else runtime)
+        setting = (json.loads(data) if project.suffix == ".json" else yaml.load(data, yaml.BaseLoader))[name]
+        return str(setting["name"] if isinstance(setting, dict) else setting)
     except (yaml.YAMLError, OSError, ValueError, LookupError, TypeError):
         return None
 

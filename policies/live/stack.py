@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,7 +28,8 @@ from . import failures, process
 from .config_secrets import ConfigSecrets
 from .failures import PULUMI
 from .hook.loading import Notes, hook_variables, why_no_hook
-from .project import config_file_in, project_file, runtime_of
+from .lines import LineFinder, path_from
+from .project import config_file_in, project_file, setting_of
 from .secrets import Json, secrets_by_urn, unmasked
 
 Value = TypeVar("Value", Json, list[Json])
@@ -68,7 +70,7 @@ class LiveStack:
         replay: bool,
     ) -> None:
         """`arguments` go to each preview. Raises `InputError` if there is no `pulumi`, or no project."""
-        pulumi, file = shutil.which("pulumi"), project_file(folder.resolve()) if folder.is_dir() else None
+        pulumi, file = shutil.which("pulumi"), project_file(folder)
         if not pulumi:
             raise failures.not_installed()
         if not file:
@@ -79,10 +81,12 @@ class LiveStack:
         # A Python program would leave __pycache__ in the project.
         self._environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
         self._environment.pop("PULUMI_ENABLE_STREAMING_JSON_PREVIEW", None)  # which prints events, and no steps
-        runtime = runtime_of(file)
+        runtime = setting_of(file, "runtime")
         self._no_hook = why_no_hook(runtime, os.environ)
         self._hook = {} if self._no_hook else hook_variables(runtime, os.environ, replay=replay)
         self._notes: list[str] = []
+        self._in_the_project = cache(lambda path: path_from(file.parent, Path(path)))
+        self._from_here = cache(lambda path: path_from(Path.cwd(), file.parent / path))
         if replay and self._no_hook == "other language":
             self._notes.append("--replay does nothing here: it works only in Node.js and Python programs.")
         self._exported: dict[str, Json] | None = None
@@ -96,6 +100,7 @@ class LiveStack:
         changes, secrets = Changes(document), ConfigSecrets(first.config, self._decrypted_config)
         tasks = [each for each in document.resources if each.type == TASK_DEFINITION]
         urns = {task.urn: (task.urn, *changes.components_around(task.urn)) for task in tasks}
+        everything = [*document.resources, *(step.new for step in document.other_steps)]
         live = Live(
             previews=int(document.kind == "preview"),
             errors=[*filter(None, [first.failure])],
@@ -106,6 +111,7 @@ class LiveStack:
             hook_events={urn: first.notes.events(*around) for urn, around in urns.items()},
             replayed={task.urn: places for task in tasks if (places := first.notes.replayed(task, *urns[task.urn]))},
             holds_secret=secrets.within,
+            written_at=LineFinder(self._project.parent, self._config_files(document), everything).written_at,
         )
         self._notes += [*filter(None, [_HOOK_NOTES.get(live.hook)]), *[_NO_PIPE] * (live.hindrance == "no pipe")]
         if _may_be_rewritten(changes):
@@ -160,7 +166,7 @@ class LiveStack:
                 digest["diagnostics"] = [{"severity": "error"}]  # a blocked preview need not hold one
             # Pulumi lists them as they finish, which differs from run to run.
             digest["steps"] = sorted(preview.with_refreshes_matched(digest.get("steps") or []), key=itemgetter("urn"))
-            self._add_places(digest, notes)
+            self._add_frames(digest, notes)
             plans = _parsed(finished.plan, dict).get("resourcePlans") or {}
             document = self._read(digest, plans, started)
             if plans and self._exported is None and _needs_export(document):
@@ -189,11 +195,14 @@ class LiveStack:
                     deleted = (run.get("resourceChanges") or {}).get("delete")
                     yield Refresh(start, time_in(run.get("endTime")) or time.time(), bool(deleted))
 
-    def _add_places(self, digest: Json, notes: Notes) -> None:
-        for entry in digest["steps"]:
-            if "newState" in entry and (place := notes.place(entry["urn"])):
-                file = _relative(Path(place[0]), self._project.parent)
-                entry["newState"]["sourcePosition"] = f"project:///{quote(file)}#{place[1]}"
+    def _add_frames(self, digest: Json, notes: Notes) -> None:
+        """Older CLIs keep no call stack, and none keeps the line of an awsx component or of an ES module's source."""
+        for state in (entry["newState"] for entry in digest["steps"] if entry.get("newState")):
+            files = ((self._in_the_project(file), line) for file, line in notes.frames(state.get("urn", "")))
+            if positions := [f"project:///{quote(file)}#{line}" for file, line in files]:
+                source = (state.get("sourcePosition") or "").partition(",")[0]
+                state["sourcePosition"] = source if source in positions else None
+                state["stackTrace"] = [{"sourcePosition": each} for each in positions]
 
     def _ask(self, *command: str) -> bytes:
         return process.run([self._pulumi, *command, *self._options], self._folder, self._environment).output
@@ -228,16 +237,16 @@ class LiveStack:
         )
 
     def _placed(self, resource: Resource) -> Resource:
-        """With its line as a path from the working folder, which need not be the project's."""
-        if not (source := resource.program.source):
-            return resource
-        return resource.with_program(
-            source=SourceLine(_relative(self._project.parent / source.file, Path.cwd()), source.line)
-        )
+        """With its lines as paths from the working folder, which need not be the project's."""
+        frames = [SourceLine(self._from_here(each.file), each.line) for each in resource.program.frames]
+        return resource.with_program(source=frames[0], callers=tuple(frames[1:])) if frames else resource
 
-
-def _relative(path: Path, folder: Path) -> str:
-    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
+    def _config_files(self, document: Document) -> list[Path]:
+        name = (document.stack or "").rpartition("/")[2]
+        if file := config_file_in(self._arguments):
+            return [self._project, self._folder / file]
+        folder = self._project.parent / (setting_of(self._project, "stackConfigDir") or "")
+        return [self._project, *(folder / f"Pulumi.{name}.{ending}" for ending in ("yaml", "yml", "json"))]
 
 
 def _may_be_rewritten(changes: Changes) -> bool:

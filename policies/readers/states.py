@@ -21,8 +21,10 @@ _POSITION = re.compile(r"project:///([^#]{1,1024})#([1-9]\d{0,8})(?:,\d+)?", re.
 _LIBRARY = re.compile(
     r"(?:^|/)(?:node_modules|(?:site|dist)-packages|\.?venv|lib/python\d[\d.]*|pkg/mod)/"
     r"|(?:^|/)\.(?:yarn|nuget|m2|gradle|pulumi)/"
-    r"|^\.\./(?:.*/)?snapshot/|(?:^|/)(?:pulumi-(?:language|resource)-|node:|<)"
+    r"|^\.\./(?:.*/)?snapshot/|(?:^|/)(?:pulumi-(?:language|resource)-|node:|file:|<)"
+    r"|(?:^|/)(?:ecs_diff_guard|policies)/live/hook/"
 )
+_AWSX_PLUGIN = re.compile(r"^\.\./(?:.*/)?(?:pulumi-)?awsx(?:/|\.py$)")  # which may be built anywhere
 _MAX_ANCESTORS = 8
 
 
@@ -51,6 +53,7 @@ class StateReader:
         # A task definition's inputs cannot be modified, but its tags can.
         is_immutable = type_in(state["urn"]) == TASK_DEFINITION
         sent_at = state.get("created") if is_immutable else state.get("modified") or state.get("created")
+        frames = _frames_of(state, self._states)
         return Resource(
             type=type_in(state["urn"]),
             name=state["urn"].split("::", 3)[3],
@@ -61,7 +64,8 @@ class StateReader:
                 ignore_changes=tuple(map(str, state.get("ignoreChanges") or ())),
                 dependencies={name: tuple(urns or ()) for name, urns in sources.items()},
                 ignore_tags=settings["ignoreTags"],
-                source=_source_of(state, self._states),
+                source=next(iter(frames), None),
+                callers=tuple(frames[1:]),
                 run_at=time_in(sent_at),
                 rewritten_at=time_in(state.get("modified")) if state.get("modified") != state.get("created") else None,
                 provider=provider,
@@ -90,22 +94,28 @@ def well_formed(file: str, command: str) -> Iterator[None]:
         raise InputError(file, f"looks like the output of `{command}`, but is not in its format") from None
 
 
-def _source_of(state: Mapping[str, Any], states: Mapping[str, Mapping[str, Any]]) -> SourceLine | None:
+def is_a_library(file: str) -> bool:
+    return bool(_LIBRARY.search(file))
+
+
+def _frames_of(state: Mapping[str, Any], states: Mapping[str, Mapping[str, Any]]) -> list[SourceLine]:
     """`states` is by URN. A resource that a library makes is placed at the nearest parent that the user made."""
     for _ in range(_MAX_ANCESTORS):
-        if found := next(_own_lines(state), None):
+        source, *trace = (_own_line(frame, state["urn"]) for frame in (state, *(state.get("stackTrace") or ())))
+        # A trace may start below the source, in a constructor of the program's own.
+        frames = trace[trace.index(source) :] if source and source in trace else [source, *trace]
+        if found := list(dict.fromkeys(filter(None, frames))):
             return found
         state = states.get(state.get("parent") or "") or {}
         if not state or types_in(state["urn"])[-1] == STACK:
             break
-    return None
+    return []
 
 
-def _own_lines(state: Mapping[str, Any]) -> Iterator[SourceLine]:
-    # awsx's plugin may be installed anywhere, so for its resources only the project's own folder counts.
-    by_awsx = "awsx:" in state["urn"]
-    for frame in (state, *(state.get("stackTrace") or ())):
-        if match := _POSITION.fullmatch(frame.get("sourcePosition") or ""):
-            file = posixpath.normpath(unquote(match[1]).replace("\\", "/"))
-            if not (_LIBRARY.search(file) or (by_awsx and file.startswith("../"))):
-                yield SourceLine(file, int(match[2]))
+def _own_line(frame: Mapping[str, Any], urn: str) -> SourceLine | None:
+    if not (match := _POSITION.fullmatch(frame.get("sourcePosition") or "")):
+        return None
+    file = posixpath.normpath(unquote(match[1]).replace("\\", "/"))
+    return (
+        None if is_a_library(file) or ("awsx:" in urn and _AWSX_PLUGIN.match(file)) else SourceLine(file, int(match[2]))
+    )

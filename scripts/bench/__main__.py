@@ -21,8 +21,10 @@ from typing import Any
 from policies.cli.main import main as run_command
 from policies.diagnosis.diagnose import Request, diagnose
 from policies.diagnosis.evidence import Live
-from policies.model import TASK_DEFINITION, Deployed, Resource
+from policies.live.lines import LineFinder, path_from
+from policies.model import TASK_DEFINITION, Deployed, Named, Resource
 from policies.model.addresses import snake_case
+from policies.model.resource import SourceLine
 from policies.provider.definition import read_containers
 from policies.readers import Assumptions
 from policies.readers.preview import of_digest
@@ -101,7 +103,7 @@ def guard(name: str, file: Path) -> float:
     prints = (
         f"Checked {tasks} task definitions: {tasks // 10} mandatory"
         if name == "check"
-        else f"{tasks // 10 - 3} more are replaced"
+        else f"{tasks // 10 - 3} more are replaced on every run"
     )
     return command(*GUARD, name, file, exit_codes=(1,), prints=prints)
 
@@ -213,6 +215,37 @@ def roots(_: Path) -> Iterator[Row]:
         yield tenfold(title, work(*graph(5000)), work(*graph(500)))
 
 
+def lines(folder: Path) -> Iterator[Row]:
+    """Each of 20 tasks has a fault, in a file of its own."""
+    project, names = folder / "repository", [f"NAME_{number}" for number in range(20)]
+    (project / "src").mkdir(parents=True)
+    filler = "".join(f"export const value{line} = compute({line}); // a comment\n" for line in range(60))
+    for number in range(5000):
+        entry = f'export const entry = {{ name: "{names[number]}" }};\n' if number < len(names) else ""
+        (project / "src" / f"module{number}.ts").write_text(entry + filler, encoding="utf-8")
+    subprocess.run(["git", "init", "--quiet"], cwd=project, check=True)
+    source = SourceLine(path_from(Path.cwd(), project / "index.ts"), 1)
+    texts = (json.dumps([{"name": "web", "environment": [{"name": name}]}]) for name in names)
+    tasks = [
+        Resource(TASK_DEFINITION, "", "", {"containerDefinitions": text}).with_program(source=source) for text in texts
+    ]
+
+    def find() -> None:
+        finder = LineFinder(project, [], tasks)
+        if not all(
+            finder.written_at(task, (Named("web"), "environment", Named(name)))
+            for task, name in zip(tasks, names, strict=True)
+        ):
+            sys.exit("A planted line was not found.")
+
+    for imported in (200, 5000):
+        imports = "".join(f'import "./src/module{number}";\n' for number in range(imported))
+        (project / "index.ts").write_text(imports, encoding="utf-8")
+        taken = median(seconds(find, 1) for _ in range(ROUNDS))
+        title = f"finding 20 lines in a repository of 5,000 source files, of which the program imports {imported:,}"
+        yield Row(title, f"**{taken:.2f} s**", "at most 0.5 s", taken <= 0.5)
+
+
 def _clean_tasks() -> list[dict[str, Any]]:
     """With the keys of the Python SDK."""
     return [
@@ -222,7 +255,7 @@ def _clean_tasks() -> list[dict[str, Any]]:
 
 
 def main() -> int:
-    benchmarks = [against_cfn_lint, many_tasks, many_variables, odd_inputs, roots, previews, why]
+    benchmarks = [against_cfn_lint, many_tasks, many_variables, odd_inputs, roots, lines, previews, why]
     chosen = [each for each in benchmarks if each.__name__ in sys.argv[1:]] if sys.argv[1:] else benchmarks
     print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
     compileall.compile_dir(ROOT / "policies", quiet=1)  # as pip does for an installed copy, and did for cfn-lint

@@ -2,7 +2,7 @@
 
 import pytest
 
-from policies.live.project import config_file_in, refusal, runtime_of
+from policies.live.project import config_file_in, refusal, setting_of
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_a_file_is_no_argument(cli):
 )
 def test_the_runtime(tmp_path, text, runtime):
     (tmp_path / "Pulumi.yaml").write_bytes(text)
-    assert runtime_of(tmp_path / "Pulumi.yaml") == runtime
+    assert setting_of(tmp_path / "Pulumi.yaml", "runtime") == runtime
 
 
 @pytest.mark.parametrize(

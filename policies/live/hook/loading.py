@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -39,11 +39,13 @@ class Notes:
 
     def __init__(self, diagnostics: Iterable[Mapping[str, Any]] = ()) -> None:
         self._by_resource: dict[tuple[str, str], list[dict[str, Any]]] = defaultdict(list)
-        for message in (each.get("message") or "" for each in diagnostics):
-            if message.startswith(NOTE):
-                with suppress(ValueError):  # Pulumi masks a secret wherever it stands
-                    note = json.loads(message.removeprefix(NOTE))
-                    self._by_resource[note["type"], note["name"]].append(note)
+        messages = (each.get("message") or "" for each in diagnostics)
+        for line in (
+            line for each in messages if each.startswith(NOTE) for line in each.removeprefix(NOTE).splitlines()
+        ):
+            with suppress(ValueError):  # Pulumi masks a secret wherever it stands
+                note = json.loads(line)
+                self._by_resource[note["type"], note["name"]].append(note)
 
     @property
     def hook_ran(self) -> bool:
@@ -58,10 +60,10 @@ class Notes:
         places = {_in_containers(place, task) for note in notes for place in note["places"]}
         return [place for place in places if not any(place[:depth] in places for depth in range(len(place)))]
 
-    def place(self, urn: str) -> tuple[str, int] | None:
-        """Where the program makes an awsx component. None if two of that name leave it unclear."""
-        places = {(note["file"], note["line"]) for note in self._of(urn) if note["event"] == "made"}
-        return places.pop() if len(places) == 1 else None
+    def frames(self, urn: str) -> Sequence[tuple[str, int]]:
+        """Where the program makes it, innermost first. Empty if two of that name leave it unclear."""
+        stacks = {tuple(map(tuple, note["frames"])) for note in self._of(urn) if note["event"] == "made"}
+        return stacks.pop() if len(stacks) == 1 else ()
 
     def _of(self, urn: str) -> list[dict[str, Any]]:
         return self._by_resource.get((types_in(urn)[-1], name_in(urn)), [])

@@ -1,8 +1,10 @@
 """The hook in a Python program. It fills a task definition's text and awsx's containers, on their way to the engine."""
 
+import asyncio
 import functools
 import inspect
 import json
+import sys
 import sysconfig
 import traceback
 from collections.abc import Callable, Iterator
@@ -29,6 +31,10 @@ _AWSX = awsx_arguments(_AWSX_CONTAINER)
 _CALLS = ("invoke", "invoke_single", "invoke_async", "invoke_output", "invoke_output_single", "call", "call_single")
 _KINDS: dict[str, Any] = {"string": str, "integer": (int, float), "boolean": bool, "array": (list, tuple)}
 _STAND_INS = Filling(HOOKS_PLACEHOLDER)
+_LIBRARIES = (Path(__file__).parent, Path(pulumi.__file__).parents[1], Path(sysconfig.get_path("stdlib")))
+_NOTES_IN_A_MESSAGE = 200
+
+_unsent: list[str] = []
 
 Note = Callable[..., None]
 
@@ -66,7 +72,16 @@ def _new_resource(cls: Any, /, *args: Any, **kwargs: Any) -> Any:
 
 
 def _note(resource: Any, event: str, **more: object) -> None:
-    pulumi.log.info(NOTE + json.dumps({"event": event, "type": resource._type, "name": resource._name, **more}))
+    """Each message is a call to the engine, so the notes of one turn of the event loop go together."""
+    if not _unsent:
+        asyncio.get_event_loop().call_soon(_send_notes)
+    _unsent.append(json.dumps({"event": event, "type": resource._type, "name": resource._name, **more}))
+
+
+def _send_notes() -> None:
+    while notes := _unsent[:_NOTES_IN_A_MESSAGE]:
+        del _unsent[: len(notes)]
+        pulumi.log.info(NOTE + "\n".join(notes))
 
 
 def _filling(prepare: Any, replay: bool) -> Any:
@@ -167,17 +182,22 @@ def _watching(transfer: Any) -> Any:
     """The SDK calls this while the program is still in the resource's constructor."""
 
     def watch(res: Any, *rest: Any, **more: Any) -> Any:
-        if res._type.startswith("awsx:") and (frame := _users_frame()):
-            _note(res, "made", file=frame.filename, line=frame.lineno)  # the engine loses that
+        frames = ((frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(sys._getframe()))
+        if own := [(path, line) for file, line in frames if (path := _users_path(file))]:
+            _note(res, "made", frames=own)
         return transfer(res, *rest, **more)
 
     return watch
 
 
-def _users_frame() -> traceback.FrameSummary | None:
-    others = (Path(__file__).parent, Path(pulumi.__file__).parents[1], Path(sysconfig.get_path("stdlib")))
-    frames = traceback.StackSummary.extract(traceback.walk_stack(None), lookup_lines=False)
-    return next((each for each in frames if not any(map(Path(each.filename).is_relative_to, others))), None)
+@functools.cache
+def _users_path(file: str) -> str | None:
+    path = Path(file).resolve()
+    return (
+        str(path)
+        if path.suffix == ".py" and not any(path.is_relative_to(each.resolve()) for each in _LIBRARIES)
+        else None
+    )
 
 
 def _veiling(deserialize: Any, unknown: str) -> Any:

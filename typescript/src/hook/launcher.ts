@@ -2,6 +2,7 @@
 import Module from "node:module";
 import { join } from "node:path";
 
+import { keepSourceMaps } from "./notes";
 import { hookEachSdk } from "./program";
 
 const RUN_PATH = "PULUMI_LANGUAGE_NODEJS_RUN_PATH";
@@ -22,6 +23,7 @@ const runner = settings.runPath || `@pulumi/pulumi/cmd/${isProgram ? "run" : "ru
 
 process.argv[1] = Module.createRequire(join(folder ?? process.cwd(), "package.json")).resolve(runner);
 if (isProgram) {
+    keepSourceMaps();
     hookEachSdk(settings.replay === true);
 }
 Module.runMain();

@@ -1,13 +1,13 @@
 // The hook in a Node.js program. It fills a task definition's text and awsx's containers, on their way to the engine.
 import { readFileSync } from "node:fs";
 import Module from "node:module";
-import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 
 import { awsxArguments, Filling, isObject, mapValues, type Output, type Place, type Sdk } from "../filling";
 import { CONTAINER_FIELDS } from "../schema";
 import { CONTAINERS, fieldName, memberOf, type Shape, takesText } from "../shapes";
 import { canHideFromClosures, hideFromClosures, standsFor } from "./closures";
+import { send, usersFrames } from "./notes";
 import {
     BUILDERS,
     Evaluation,
@@ -37,7 +37,6 @@ const AWSX_INPUTS = awsxArguments(AWSX_CONTAINER);
 const TYPES: Record<string, string> = { string: "string", integer: "number", boolean: "boolean" };
 
 const classicAwsx: string[] = [];
-let hasSpoken = false;
 
 /** Each copy of the SDK is hooked as soon as it is loaded, before anything can take a reference to its functions. */
 export function hookEachSdk(replay: boolean): void {
@@ -127,30 +126,22 @@ function notInAReplay(call: Func): Func {
 /** This comes after the program's own transformations, so none of them sees a placeholder. */
 function filling(sdk: Sdk, register: Func, replay: boolean): Func {
     return (...args) => {
-        const [, parent, type, name, , remote, , props, , position] = args as [
+        const [, parent, type, name, , remote, , props] = args as [
             ...[unknown, { __pulumiType?: string } | undefined, string, string, boolean, boolean],
-            ...[unknown, Exports, unknown, { uri?: string; line?: number } | undefined],
+            ...[unknown, Exports],
         ];
-        const note: Note = (event, more) =>
-            void sdk.log.info(`ecs-diff-guard hook: ${JSON.stringify({ event, type, name, ...more })}`);
+        const note: Note = (event, more) => send(sdk, { event, type, name, ...more });
         const isClassic = parent?.__pulumiType?.startsWith("awsx:x:ecs:") === true;
         const isTrusted = (callback: Func) => isClassic && classicAwsx.some((text) => text.includes(String(callback)));
         const look = (output: Output, shape: Shape, place: Place) =>
             lookInside(sdk, output, shape, { place, replay, note, isTrusted });
         const filler = new Filling(sdk, HOOKS_PLACEHOLDER, look);
-        // Not on the stack itself: a newer SDK registers that before anything loads its index.
-        if (!hasSpoken) {
-            hasSpoken = true;
-            note("ready");
-        }
         if (type === "aws:ecs/taskDefinition:TaskDefinition") {
             args[7] = filler.filled(props, TEXT_INPUT);
         } else if (remote && type.startsWith("awsx:ecs:")) {
             args[7] = filler.filled(props, AWSX_INPUTS);
         }
-        if (remote && type.startsWith("awsx:") && position?.uri?.startsWith("file:")) {
-            note("made", { file: fileURLToPath(position.uri), line: position.line }); // the engine loses that
-        }
+        note("made", { frames: usersFrames() });
         return register(...args);
     };
 }

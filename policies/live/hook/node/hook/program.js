@@ -7,12 +7,12 @@ Object.defineProperty(exports, "__esModule", { value: true });
 exports.hookEachSdk = hookEachSdk;
 const node_fs_1 = require("node:fs");
 const node_module_1 = __importDefault(require("node:module"));
-const node_url_1 = require("node:url");
 const node_util_1 = require("node:util");
 const filling_1 = require("../filling");
 const schema_1 = require("../schema");
 const shapes_1 = require("../shapes");
 const closures_1 = require("./closures");
+const notes_1 = require("./notes");
 const recipes_1 = require("./recipes");
 const SDK_FILE = /[\\/]@pulumi[\\/]pulumi[\\/]index\.js$/;
 const CLASSIC_AWSX_FILE = /[\\/]@pulumi[\\/]awsx[\\/](classic[\\/])?ecs[\\/](container|taskDefinition)\.js$/;
@@ -26,7 +26,6 @@ const AWSX_CONTAINER = {
 const AWSX_INPUTS = (0, filling_1.awsxArguments)(AWSX_CONTAINER);
 const TYPES = { string: "string", integer: "number", boolean: "boolean" };
 const classicAwsx = [];
-let hasSpoken = false;
 function hookEachSdk(replay) {
     (0, closures_1.hideFromClosures)();
     const prototype = node_module_1.default.prototype;
@@ -94,25 +93,19 @@ function notInAReplay(call) {
 }
 function filling(sdk, register, replay) {
     return (...args) => {
-        const [, parent, type, name, , remote, , props, , position] = args;
-        const note = (event, more) => void sdk.log.info(`ecs-diff-guard hook: ${JSON.stringify({ event, type, name, ...more })}`);
+        const [, parent, type, name, , remote, , props] = args;
+        const note = (event, more) => (0, notes_1.send)(sdk, { event, type, name, ...more });
         const isClassic = parent?.__pulumiType?.startsWith("awsx:x:ecs:") === true;
         const isTrusted = (callback) => isClassic && classicAwsx.some((text) => text.includes(String(callback)));
         const look = (output, shape, place) => lookInside(sdk, output, shape, { place, replay, note, isTrusted });
         const filler = new filling_1.Filling(sdk, recipes_1.HOOKS_PLACEHOLDER, look);
-        if (!hasSpoken) {
-            hasSpoken = true;
-            note("ready");
-        }
         if (type === "aws:ecs/taskDefinition:TaskDefinition") {
             args[7] = filler.filled(props, TEXT_INPUT);
         }
         else if (remote && type.startsWith("awsx:ecs:")) {
             args[7] = filler.filled(props, AWSX_INPUTS);
         }
-        if (remote && type.startsWith("awsx:") && position?.uri?.startsWith("file:")) {
-            note("made", { file: (0, node_url_1.fileURLToPath)(position.uri), line: position.line });
-        }
+        note("made", { frames: (0, notes_1.usersFrames)() });
         return register(...args);
     };
 }
