@@ -54,6 +54,8 @@ FLAGS = {
 FLAGS |= {command: f"{FLAGS[command]} --no-placeholders" for command in ("check", "explain", "diff", "baseline")}
 FLAGS["why"] = """--cwd --stack --refresh --config --replay --format --show-values --full --fail-on --allow-empty
 --provider-version text json github markdown perpetual edit drift rollback unchecked mandatory advisory"""
+FLAGS["why"] += " --verbose --output unexplained stale outage"
+FLAGS["explain"] += " --verbose unexplained stale outage"
 FINDING_FIELDS = "policy level resource container path message fix"
 EXPLAINED = {
     "resources": "resource checked reason forgiven notes differences pending file source operation",
@@ -74,7 +76,7 @@ JSON_FIELDS = {
     "explain rollback.json": {"rollbacks": "resource from to fix", "related": "resource operation differences notes"},
     "diff stored.json task.json": EXPLAINED,
 }
-WHY_FIELDS = "resources related rollbacks errors unchecked findings exempted previews notes"
+WHY_FIELDS = "resources related rollbacks errors unchecked findings exempted previews notes services stacks"
 
 
 def public(dotted):

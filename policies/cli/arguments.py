@@ -1,7 +1,8 @@
 """The commands' arguments and help."""
 
-from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from datetime import date
+from pathlib import Path
 
 from .. import __version__
 from ..ecs.shapes import NETWORK_MODES
@@ -12,7 +13,8 @@ from .output import FORMATS
 _EXAMPLES = {
     "why": """\
   ecs-diff-guard why
-  ecs-diff-guard why --cwd infra --stack prod --refresh -- --config-file other.yaml""",
+  ecs-diff-guard why --cwd infra --stack prod --refresh -- --config-file other.yaml
+  ecs-diff-guard why --stack dev --stack prod --output markdown=why.md""",
     "check": """\
   ecs-diff-guard check task-definition.json services/
   pulumi stack export | ecs-diff-guard check -""",
@@ -34,6 +36,25 @@ def _epilog(*commands: str, exit_1: str | None) -> str:
     examples = "\n".join(_EXAMPLES[command] for command in commands)
     codes = f"0 clean; 1 {exit_1}" if exit_1 else "0 done"
     return f"examples:\n{examples}\n\nexit codes: {codes}; 2 unusable input, Pulumi failed, or nothing could be checked"
+
+
+class _LastValueWins(Action):
+    """As argparse's own, but it notes each option that is repeated."""
+
+    def __call__(self, parser: ArgumentParser, args: Namespace, values: object, option: str | None = None) -> None:
+        if option and self.dest in vars(args).setdefault("given", set()):
+            vars(args).setdefault("repeated", {})[self.option_strings[0]] = None
+        vars(args).setdefault("given", set()).add(self.dest)
+        setattr(args, self.dest, values)
+
+
+def _output(text: str) -> tuple[str, Path]:
+    format_, _, file = text.partition("=")
+    if format_ not in FORMATS["why"] or file in ("", "-"):
+        raise ArgumentTypeError(
+            f"give a format and a file, as in markdown=why.md. The formats: {', '.join(FORMATS['why'])}"
+        )
+    return format_, Path(file).expanduser()
 
 
 def _version(text: str) -> Version:
@@ -60,7 +81,7 @@ def build_parser() -> ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
     def command(name: str, summary: str, exit_1: str | None = None) -> ArgumentParser:
-        return commands.add_parser(
+        made = commands.add_parser(
             name,
             help=summary,
             description=f"{summary[0].upper()}{summary[1:]}.",
@@ -68,6 +89,8 @@ def build_parser() -> ArgumentParser:
             formatter_class=RawDescriptionHelpFormatter,
             allow_abbrev=False,  # an abbreviation would stop working when a later option shares it
         )
+        made.register("action", None, _LastValueWins)
+        return made
 
     why = command(
         "why",
@@ -105,8 +128,13 @@ def build_parser() -> ArgumentParser:
 
 
 def _add_why(why: ArgumentParser) -> None:
-    why.add_argument("--cwd", "-C", default=".", metavar="DIR", help="the folder of the Pulumi project")
-    why.add_argument("--stack", "-s", metavar="NAME", help="the stack (default: the one that is selected)")
+    why.add_argument("--cwd", "-C", action="append", metavar="DIR", help="the folder of a Pulumi project; repeatable")
+    why.add_argument(
+        "--stack", "-s", action="append", metavar="NAME", help="a stack (default: the one that is selected); repeatable"
+    )
+    why.add_argument(
+        "--output", action="append", type=_output, metavar="FORMAT=FILE", help="write one more format; repeatable"
+    )
     why.add_argument("--refresh", action="store_true", help="also find what was changed outside Pulumi")
     why.add_argument(
         "--replay",

@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import NamedTuple
 
 from ..diagnosis.result import Diagnosis, Gap, Located
 from ..model import NamedAddress, Resource, printable
@@ -34,6 +35,9 @@ class Report:
     def has_preview(self) -> bool:
         return any(each.kind == "preview" for each in self.read)
 
+    def error_texts(self) -> list[str]:
+        return list(map(error_text, self.errors))
+
 
 @dataclass(frozen=True)
 class TaskStatus:
@@ -60,12 +64,22 @@ class CheckReport(Report):
         return len(self.tasks) - self.checked_tasks + len(self.gaps)
 
 
+class Asked(NamedTuple):
+    """One stack that `why` was asked about."""
+
+    project: str | None
+    stack: str | None
+    cwd: str
+    exit_code: int
+
+
 @dataclass
 class DiagnosisReport(Report):
     """Of `why`, `explain` and `diff`."""
 
     command: str = "why"
     diagnoses: list[Diagnosis] = field(default_factory=list)
+    asked: list[Asked] = field(default_factory=list)  # one for each diagnosis of `why`
     show_values: bool = False
     full: bool = False
     verbose: bool = False
@@ -74,6 +88,16 @@ class DiagnosisReport(Report):
     def of(args: Namespace, diagnoses: list[Diagnosis]) -> "DiagnosisReport":
         options = {"show_values": args.show_values, "full": args.full, "verbose": getattr(args, "verbose", False)}
         return DiagnosisReport(command=args.command, diagnoses=diagnoses, **options)
+
+    def error_texts(self) -> list[str]:
+        """Among many stacks, each error names its own."""
+        if len(self.asked) < 2:
+            return super().error_texts()
+        return [
+            f"{printable(each.stack or each.file)}: {error_text(error)}"
+            for each in self.diagnoses
+            for error in each.errors
+        ]
 
     @property
     def file_gaps(self) -> list[Gap]:

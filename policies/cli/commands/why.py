@@ -2,25 +2,57 @@
 
 import sys
 from argparse import Namespace
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from ...diagnosis.diagnose import Request, diagnose
-from ...diagnosis.result import Answer, Diagnosis
+from ...diagnosis.result import Answer, Diagnosis, exit_code
 from ...live.failures import PULUMI
+from ...live.project import config_file_in, project_file, refusal, setting_of
 from ...live.stack import LiveStack
 from ...readers import Assumptions, InputError
 from ...runner.isolation import Warn
-from ..reports import DiagnosisReport
+from ..reports import Asked, DiagnosisReport
 from .explain import request_of
 from .verdict import decide
 
 
 def run(args: Namespace, warn: Warn) -> DiagnosisReport:
-    diagnosis = _ask(Path(args.cwd), args.stack, args, request_of(args, warn))
-    report = DiagnosisReport.of(args, [diagnosis])
-    report.errors += diagnosis.errors
-    decide(report, args, set(diagnosis.found) - ({"no ecs"} if args.allow_empty else set()))
+    """A stack that fails does not stop the others, and one without ECS fails only if none has any."""
+    request, report = request_of(args, warn), DiagnosisReport.of(args, [])
+    for folder, name in stacks_of(args):
+        diagnosis = _ask(Path(folder), name, args, request)
+        # If Pulumi gave nothing, the names come from what it was asked. A stack's may follow its organization's.
+        file, short_name = project_file(Path(folder)), name and name.rpartition("/")[2]
+        project, stack = (
+            diagnosis.stack.split("/", 1)
+            if diagnosis.stack
+            else (setting_of(file, "name") if file else None, short_name)
+        )
+        report.asked.append(Asked(project, stack, folder, 0))
+        report.diagnoses.append(replace(diagnosis, stack="/".join(filter(None, [project or folder, stack]))))
+        report.errors += diagnosis.errors
+    is_empty_fine = args.allow_empty or any(not each.errors and "no ecs" not in each.found for each in report.diagnoses)
+    found = [each.found - ({"no ecs"} if is_empty_fine else set()) for each in report.diagnoses]
+    report.asked = [
+        each._replace(exit_code=exit_code(words, request.fail_on))
+        for each, words in zip(report.asked, found, strict=True)
+    ]
+    decide(report, args, {word for words in found for word in words})
     return report
+
+
+def stacks_of(args: Namespace) -> list[tuple[str, str | None]]:
+    """Each project is asked about each stack."""
+    folders = {Path(each).resolve(): each for each in args.cwd or ["."]}
+    return list(product(folders.values(), dict.fromkeys(args.stack or [None])))
+
+
+def refusal_of(args: Namespace) -> str | None:
+    if len(stacks_of(args)) > 1 and config_file_in(args.pulumi_arguments):
+        return "--config-file cannot be passed on with more than one stack: it is one stack's. Run `why` for each"
+    return refusal(args.pulumi_arguments)
 
 
 def _progress(doing: str) -> None:

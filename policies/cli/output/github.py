@@ -14,7 +14,7 @@ from ...model import printable
 from ...model.resource import SourceLine
 from ...readers.files import STDIN
 from ...runner.result import MAX_LISTED, sentence
-from ..reports import NAME_LIMIT, CheckReport, DiagnosisReport, Report, by_result, error_text
+from ..reports import NAME_LIMIT, CheckReport, DiagnosisReport, Report, by_result
 from . import diagnosis_text, diff_text
 from .check_text import closing_lines, finding_body, not_checked, stale_line
 from .terminal import title, without_colour
@@ -77,11 +77,9 @@ def _check_annotations(report: CheckReport) -> Iterator[_Annotation]:
 
 
 def _error_annotations(report: Report) -> Iterator[_Annotation]:
-    for error in report.errors:
+    for error, text in zip(report.errors, report.error_texts(), strict=True):
         location = None if error.file in (STDIN, PULUMI) else Location(from_repository(error.file))
-        yield _Annotation(
-            "error", error_text(error), "unusable file" if error.file != PULUMI else "Pulumi failed", location
-        )
+        yield _Annotation("error", text, "unusable file" if error.file != PULUMI else "Pulumi failed", location)
 
 
 def _finding_annotations(findings: list[Located]) -> Iterator[_Annotation]:

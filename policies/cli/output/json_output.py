@@ -30,6 +30,10 @@ def diagnosis_lines(report: DiagnosisReport) -> list[str]:
     if report.command == "why":
         fields |= joined("unchecked", "findings", "exempted", "notes")
         fields["previews"] = sum(each.previews for each in report.diagnoses)
+        fields["stacks"] = [
+            each._asdict() | {"errors": list(map(error_text, diagnosis.errors))}
+            for each, diagnosis in zip(report.asked, report.diagnoses, strict=True)
+        ]
     return [dumps(fields)]
 
 
@@ -65,10 +69,12 @@ def _diagnosis(diagnosis: Diagnosis, report: DiagnosisReport) -> dict[str, Any]:
         "resources": [_change(each, diagnosis, report) for each in diagnosis.tasks],
         "related": [_change(each, diagnosis, report) for each in diagnosis.related],
         "rollbacks": rollbacks,
-        "services": list(map(_service, diagnosis.services)),
+        "services": [
+            _service(each) | (_callers(each.resource) if report.command == "why" else {}) for each in diagnosis.services
+        ],
         "unchecked": list(map(_gap, diagnosis.gaps)),
-        "findings": list(map(_finding, diagnosis.findings)),
-        "exempted": list(map(_finding, diagnosis.exempted)),
+        "findings": [_finding(each) | _lines(each) for each in diagnosis.findings],
+        "exempted": [_finding(each) | _lines(each) for each in diagnosis.exempted],
         "notes": diagnosis.notes,
     }
 
@@ -113,6 +119,14 @@ def _finding(located: Located) -> dict[str, Any]:
     if located.value:
         fields["value"] = located.value
     return fields
+
+
+def _callers(resource: Resource) -> dict[str, Any]:
+    return {"callers": [each._asdict() for each in resource.program.callers]}
+
+
+def _lines(each: Cause | Located) -> dict[str, Any]:
+    return _callers(each.resource) | {"written_at": each.written_at and each.written_at._asdict()}
 
 
 def _source(resource: Resource) -> dict[str, Any] | None:
@@ -164,6 +178,8 @@ def _cause(cause: Cause, report: DiagnosisReport) -> dict[str, Any]:
         "fix": cause.fix,
         "exempted": _exemption(cause.exemption) if cause.exemption else None,
     }
+    if report.command == "why":
+        fields |= _lines(cause)
     if report.verbose:
         fields["evidence"] = evidence_of(cause)
     return fields | old_and_new(cause.values) if report.show_values and cause.values else fields

@@ -8,7 +8,7 @@ from itertools import chain, groupby
 from ...diagnosis.result import Diagnosis
 from ...model.text import counted
 from ...runner.result import sentence
-from ..reports import CheckReport, DiagnosisReport, Report, error_text
+from ..reports import CheckReport, DiagnosisReport, Report
 from . import diagnosis_text, diff_text
 from .check_text import Entry, closing_lines, entries, exempted_line, not_checked, placeholder_lines, stale_line
 from .summary import policy_rows
@@ -85,7 +85,7 @@ def _findings(group: list[Entry]) -> str:
 
 
 def _errors(report: Report, heading: str = "Could not be read") -> Iterator[str]:
-    return _section(heading, map(error_text, report.errors))
+    return _section(heading, report.error_texts())
 
 
 def _section(heading: str, lines: Iterable[str]) -> Iterator[str]:
