@@ -17,7 +17,7 @@ test: setup
 lint: setup
 	$(DEV) -m ruff check .
 	$(DEV) -m ruff format --check .
-	$(DEV) -m mypy --strict __main__.py policies scripts standin
+	$(DEV) -m mypy --strict __main__.py action policies scripts standin
 
 generate: setup
 	$(DEV) -m scripts.generate_schema

@@ -87,6 +87,8 @@ def main() -> None:
         ["requirements.txt", "requirements-dev.txt", "pyproject.toml"],
         lambda: pip_install(TOOLS / "venv", "--requirement", "requirements-dev.txt", "--editable", "."),
     )
+    if shutil.which("micromamba") and not shutil.which("actionlint"):
+        ensure("actionlint", TOOLS / "actionlint", [], lambda: conda_install(TOOLS / "actionlint", "actionlint"))
 
 
 if __name__ == "__main__":

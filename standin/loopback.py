@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent import futures
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
@@ -21,6 +21,8 @@ class Request:
     path: str
     headers: Message
     body: bytes
+    query: str = ""
+    reply_headers: dict[str, str] = field(default_factory=dict)
 
 
 @contextmanager
@@ -31,11 +33,14 @@ def serve(answer: Callable[[Request], Reply]) -> Iterator[str]:
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            path, _, query = self.path.partition("?")
+            request = Request(self.command, path, self.headers, body, query)
             with lock:
-                status, reply = answer(Request(self.command, self.path.partition("?")[0], self.headers, body))
+                status, reply = answer(request)
             data = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
             self.send_response(status)
-            self.send_header("Content-Length", str(len(data)))
+            for header in {"Content-Length": str(len(data)), **request.reply_headers}.items():
+                self.send_header(*header)
             self.end_headers()
             self.wfile.write(data)
 
