@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from ..ecs.shapes import Address
 from ..model import NamedAddress, Resource
@@ -11,14 +11,6 @@ from ..readers import Document, InputError
 
 Hindrance = Literal["no pipe", "no plan", "no export", "no passphrase"]  # why a secret stayed hidden
 HookState = Literal["on", "not needed", "switched off", "other language", "no runtime", "stood back", "failed"]
-
-
-class Refresh(NamedTuple):
-    """One that was saved since the last update. Its times are whole epoch seconds."""
-
-    start: float
-    end: float
-    deleted_something: bool
 
 
 @dataclass(frozen=True)
@@ -30,7 +22,10 @@ class Live:
     notes: Callable[[], Sequence[str]] = field(default=tuple)  # on how the stack was observed, once all is asked
     again: Document | None = None  # a second preview of the same program
     refreshed: bool = False
-    saved_refreshes: Sequence[Refresh] = ()
+    rewritten: Collection[
+        str
+    ] = ()  # the URNs whose state a refresh has changed, if one was saved since the last update
+    refresh_deleted_something: bool = False
     hindrance: Hindrance | None = None
     hook: HookState = "not needed"
     hook_events: Mapping[str, Collection[str]] = field(default_factory=dict)  # by a task definition's URN

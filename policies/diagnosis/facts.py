@@ -52,8 +52,7 @@ class Facts:
 
     def _is_rewritten(self, step: Step) -> bool:
         """No refresh changes what an image was built from."""
-        at = step.before_refresh.program.rewritten_at if step.before_refresh and step.new.type not in IMAGES else None
-        return at is not None and any(each.start <= at <= each.end for each in self._live.saved_refreshes)
+        return step.new.type not in IMAGES and (step.before_refresh or step.new).urn in self._live.rewritten
 
     def _of_task(self, step: Step) -> Iterator[Fact]:
         task = step.new
@@ -164,7 +163,7 @@ class Facts:
             return Fact(step, Difference((name,), Opaque.HIDDEN, value), seen, True, tied_to=leaders)
 
         if step.operation == "create":
-            is_lost = any(each.deleted_something for each in self._live.saved_refreshes) and not new.is_ecs
+            is_lost = self._live.refresh_deleted_something and not new.is_ecs
             seen = signs(new=True, gone=step.is_gone, varies=self._second.is_whole and not again, rewritten=is_lost)
             yield Fact(step, Difference(ITSELF, None, new.name), seen, True)
         owners = [steps[urn] for urn in new.program.replaced_with if urn in steps and steps[urn].operation == "replace"]

@@ -75,7 +75,8 @@ class Graph:
         if fact.step.operation == "create" and not fact.is_difference:  # as is anything, before it is deployed
             return Reach()
         self._roots.append(fact)
-        return Reach(bit := 1 << len(self._roots) - 1, bit)
+        bit = 1 << len(self._roots) - 1
+        return Reach(bit, 0 if Sign.OLD_TEXT in fact.signs else bit)  # the new text may have fixed it
 
     def _links_of(self, fact: Fact) -> Iterator[Link]:
         if fact.copies:

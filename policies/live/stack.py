@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -16,15 +16,15 @@ from urllib.parse import quote
 
 from ..diagnosis.changes import Changes
 from ..diagnosis.diagnose import wants_a_second_preview
-from ..diagnosis.evidence import Hindrance, HookState, Live, Refresh
+from ..diagnosis.evidence import Hindrance, HookState, Live
 from ..model import TASK_DEFINITION, Resource
 from ..model.opaque import is_hidden
 from ..model.resource import SourceLine
 from ..model.text import quotation
 from ..readers import Assumptions, Document, InputError, Step, export, preview
-from ..readers.states import time_in, well_formed
+from ..readers.states import well_formed
 from ..runner.isolation import Warn
-from . import failures, process
+from . import failures, process, saved_refreshes
 from .config_secrets import ConfigSecrets
 from .failures import PULUMI
 from .hook.loading import Notes, hook_variables, why_no_hook
@@ -114,8 +114,8 @@ class LiveStack:
             written_at=LineFinder(self._project.parent, self._config_files(document), everything).written_at,
         )
         self._notes += [*filter(None, [_HOOK_NOTES.get(live.hook)]), *[_NO_PIPE] * (live.hindrance == "no pipe")]
-        if _may_be_rewritten(changes):
-            live = replace(live, saved_refreshes=list(self._refreshes_since_the_last_update()))
+        if any(step.before_refresh for step in changes.around_ecs()):
+            live = self._with_saved_refreshes(live)
         if not first.failure and wants_a_second_preview(document, live, warn):
             self._progress("The program sends something new. Previewing again, to tell an edit from a changing value")
             second = self._preview_with_the_hook()
@@ -185,15 +185,17 @@ class LiveStack:
             self._ask("config", "--json", "--show-secrets", *([f"--config-file={file}"] if file else [])), dict
         )
 
-    def _refreshes_since_the_last_update(self) -> Iterator[Refresh]:
-        """An update leaves each resource as the program has it, so it repairs what an earlier refresh lost."""
+    def _with_saved_refreshes(self, live: Live) -> Live:
+        """The times come from an export, because the previews of older CLIs, such as 3.125, leave them out."""
         with well_formed(PULUMI, "pulumi stack history"):
-            for run in _parsed(self._ask("stack", "history", "--json", "--page-size=100"), list):  # the last is first
-                if run.get("kind") == "update" and run.get("result") == "succeeded":
-                    return
-                if run.get("kind") == "refresh" and (start := time_in(run.get("startTime"))):
-                    deleted = (run.get("resourceChanges") or {}).get("delete")
-                    yield Refresh(start, time_in(run.get("endTime")) or time.time(), bool(deleted))
+            history = _parsed(self._ask("stack", "history", "--json", "--page-size=100"), list)
+            if not (refreshes := saved_refreshes.since_the_last_update(history)):
+                return live
+            return replace(
+                live,
+                rewritten=saved_refreshes.rewritten_by(refreshes, self._export()),
+                refresh_deleted_something=any(each.deleted_something for each in refreshes),
+            )
 
     def _add_frames(self, digest: Json, notes: Notes) -> None:
         """Older CLIs keep no call stack, and none keeps the line of an awsx component or of an ES module's source."""
@@ -247,15 +249,6 @@ class LiveStack:
             return [self._project, self._folder / file]
         folder = self._project.parent / (setting_of(self._project, "stackConfigDir") or "")
         return [self._project, *(folder / f"Pulumi.{name}.{ending}" for ending in ("yaml", "yml", "json"))]
-
-
-def _may_be_rewritten(changes: Changes) -> bool:
-    """Whether a saved refresh could explain a change near ECS, by rewriting a resource or by dropping it."""
-    steps = changes.around_ecs()
-    is_deployed = any(step.before_refresh for step in steps)
-    return is_deployed and any(
-        step.before_refresh.program.rewritten_at if step.before_refresh else True for step in steps
-    )
 
 
 def _needs_export(document: Document) -> bool:

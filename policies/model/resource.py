@@ -34,7 +34,6 @@ class InProgram:
     source: SourceLine | None = None  # where the program makes it
     callers: tuple[SourceLine, ...] = ()  # the program's own frames above that, innermost first
     run_at: float | None = None  # when the program gave the inputs, in epoch seconds, if that may be long ago
-    rewritten_at: float | None = None  # when an update or a refresh last changed its state
     provider: str = ""  # its URN
     replaced_with: tuple[str, ...] = ()  # the URNs in `deletedWith` and `replaceWith`
     replacement_trigger: Any = None

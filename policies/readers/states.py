@@ -67,7 +67,6 @@ class StateReader:
                 source=next(iter(frames), None),
                 callers=tuple(frames[1:]),
                 run_at=time_in(sent_at),
-                rewritten_at=time_in(state.get("modified")) if state.get("modified") != state.get("created") else None,
                 provider=provider,
                 replaced_with=tuple(filter(None, [state.get("deletedWith"), *(state.get("replaceWith") or ())])),
                 replacement_trigger=trigger,

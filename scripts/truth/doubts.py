@@ -13,7 +13,7 @@ _BEHIND_AN_ID = (
     "role description",
     "role path",
     "parameter, by version",
-    "read at start",
+    "parameter, read at start",
     "secret, by",
     "security group",
 )
@@ -37,9 +37,9 @@ def doubts(service: Service, recording: Recording, *, replay: bool) -> Iterator[
         return
     if _is_hidden(service, recording):
         differs = service.beside in ("memory", "duplicate removed") and not _is_new(service)
-        is_new_inside = _is_at(service, _IN_THE_TEXT[:3]) and (
-            is_changing or (service.value == "edited" and not _is_new(service))
-        )
+        # A new image beside it is built with the same value, and so shows the edit outside the callback.
+        is_edited = service.value == "edited" and not _is_new(service) and service.beside != "new image"
+        is_new_inside = _is_at(service, _IN_THE_TEXT[:3]) and (is_changing or is_edited)
         if not replay or differs or is_new_inside or service.beside == "fault":
             yield "a callback makes the text from unknown values"
     if service.place == "image context":

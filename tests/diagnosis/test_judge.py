@@ -5,7 +5,7 @@ import time
 import pytest
 
 from policies.diagnosis.diagnose import Request, diagnose
-from policies.diagnosis.evidence import Live, Refresh
+from policies.diagnosis.evidence import Live
 from policies.diagnosis.judge import TABLE
 from policies.jsontext.placeholders import PLACEHOLDER
 from policies.model import SERVICE
@@ -38,7 +38,7 @@ SAME = task(PLAIN, PLAIN)
 FAULTY = values(web(environment=env(("A", None))))
 CLEAN = {"containerDefinitions": PLAIN["containerDefinitions"]}
 THEN, TODAY = "2026-01-15T09:30:04Z", time.strftime("%Y-%m-%d", time.gmtime())
-SAVED = {"saved_refreshes": [Refresh(1768469400, 1768469410, False)]}
+SAVED = {"rewritten": {service(SAME)["urn"]}}
 REPLAYED = {"replayed": {SAME["urn"]: [(0, "user")]}}
 
 
@@ -114,9 +114,7 @@ ROWS = {
     "rebuilt": (lambda: ask(rebuilt()), None),
     "secret": (lambda: ask([service(SAME, {"triggers": "[secret]"}, {"triggers": "a"})]), None),
     "evidence lost": (
-        lambda: ask(
-            [with_fields(service(SAME, {"desiredCount": 5}, {"desiredCount": 1}), {"modified": THEN})], **SAVED
-        ),
+        lambda: ask([service(SAME, {"desiredCount": 5}, {"desiredCount": 1})], **SAVED),
         None,
     ),
     "new": (lambda: ask(behind(change("role", None, {}, ROLE))), "edit"),
@@ -192,6 +190,13 @@ def test_removing_a_duplicate_is_an_edit():
 def test_the_old_text_fails_no_run_whose_new_text_cannot_be_seen():
     diagnosis = ask([task(FAULTY, UNKNOWN_TEXT, stored=CLEAN)], config={"all": "mandatory"})
     assert [diagnosis.exit_code([word]) for word in ("perpetual", "mandatory", "unexplained")] == [0, 0, 1]
+
+
+def test_the_old_text_makes_no_redeployment_certain():
+    version, held = secret_version("b")[0], {"user": "arn:held"}
+    unseen = task(values(web(environment=env(("A", None)), **held)), UNKNOWN_TEXT, version, stored=values(web(**held)))
+    [outcome] = ask([version, unseen, service(unseen)]).services
+    assert (outcome.fate, outcome.certain) == ("redeployed", False)
 
 
 @pytest.mark.parametrize(("defaults", "found"), [(["name"], []), ([], [("logs", "name", "perpetual")])])

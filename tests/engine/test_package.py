@@ -68,7 +68,7 @@ def assert_diagnoses_the_example(stack, command, line):
     stack.set_secret("dbPassword", "hunter2")
     done = stack.guard("why", command=[command])
     assert (done.returncode, done.stderr) == (1, "")
-    for words in ("`buildArgs.BUILD_ID` differs", f"{line}: [mandatory] env-value-missing"):
+    for words in ("`buildArgs.BUILD_ID` differs", f"{line}: ", "[env-value-missing]"):
         assert words in done.stdout
 
 
@@ -77,14 +77,14 @@ def assert_diagnoses_the_example(stack, command, line):
 def test_why_on_a_typescript_program(stack, tmp_path, source):
     stack.use_nodejs()
     stack.load_example("redeploys-typescript")
-    assert_diagnoses_the_example(stack, installed(source, "", tmp_path / "ours", stack), "index.ts:21")
+    assert_diagnoses_the_example(stack, installed(source, "", tmp_path / "ours", stack), "index.ts:18")
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_command_and_a_users_own_pack(stack, tmp_path, source):
     pack = tmp_path / "ours"
     stack.load_example("redeploys")
-    assert_diagnoses_the_example(stack, installed(source, "[pack]", pack, stack), "__main__.py:20")
+    assert_diagnoses_the_example(stack, installed(source, "[pack]", pack, stack), "__main__.py:13")
 
     (pack / "__main__.py").write_text(OWN_PACK, encoding="utf-8")
     (pack / "PulumiPolicy.yaml").write_text("runtime: {name: python, options: {virtualenv: venv}}", encoding="utf-8")
