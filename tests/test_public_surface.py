@@ -55,6 +55,7 @@ FLAGS |= {command: f"{FLAGS[command]} --no-placeholders" for command in ("check"
 FLAGS["why"] = """--cwd --stack --refresh --config --replay --format --show-values --full --fail-on --allow-empty
 --provider-version text json github markdown perpetual edit drift rollback unchecked mandatory advisory"""
 FLAGS["why"] += " --verbose --output unexplained stale outage"
+FLAGS["baseline"] += " --all-stacks"
 FLAGS["explain"] += " --verbose unexplained stale outage"
 FINDING_FIELDS = "policy level resource container path message fix"
 EXPLAINED = {
@@ -139,6 +140,9 @@ def test_json_fields_of_why(tmp_path):
         assert {*EXPLAINED["resources"].split(), "follows"} <= set(printed[key][0])
     assert {"container", "path", "origin", "policy", "fix", "exempted"} <= set(printed["related"][0]["differences"][0])
     assert set(FINDING_FIELDS.split()) <= set(printed["findings"][0])
+    assert {"callers", "written_at"} <= set(printed["findings"][0])
+    assert {"resource", "fate", "certain", "every_run", "follows", "warnings"} <= set(printed["services"][0])
+    assert {"project", "stack", "exit_code"} <= set(printed["stacks"][0])
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from policies.runner.config import parse_config
 from .helpers import ROOT
 
 
-@pytest.mark.parametrize("name", ["audit", "enforce", "remediate"])
+@pytest.mark.parametrize("name", ["audit", "preview-only", "enforce", "remediate"])
 def test_a_ready_config_states_the_level_of_every_policy(name):
     config = json.loads((ROOT / "configs" / f"{name}.json").read_bytes())
     assert parse_config(config)
@@ -22,6 +22,12 @@ def test_a_ready_config_states_the_level_of_every_policy(name):
     if name == "remediate":
         expected |= {rule.name: "remediate" for rule in RULES if rule.remediates}
     assert {policy: entry["enforcementLevel"] for policy, entry in config.items()} == expected
+
+
+def test_no_policy_of_preview_only_blocks_during_an_update():
+    config = json.loads((ROOT / "configs" / "preview-only.json").read_bytes())
+    enabled = [entry for entry in config.values() if entry["enforcementLevel"] != "disabled"]
+    assert {entry.get("blockDuringUpdate") for entry in enabled} == {False}
 
 
 def test_the_pre_commit_hook_takes_only_definition_files():

@@ -119,6 +119,7 @@ def build_parser() -> ArgumentParser:
     _add_inputs(baseline, "as for check")
     _add_settings(baseline)
     baseline.add_argument("--expires", type=_last_day, metavar="DATE", help="the last day of the new exemptions")
+    baseline.add_argument("--all-stacks", action="store_true", help="let them hold in each stack of the same project")
     baseline.set_defaults(format="text", show_values=False, fail_on=frozenset())
     policy = command("policy", "print one policy's page, or list them all")
     policy.add_argument("name", nargs="?", metavar="NAME")

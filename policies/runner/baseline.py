@@ -8,12 +8,12 @@ from typing import Any
 
 from ..model import Finding, Resource
 from .config import Setting, policies_in
-from .exemptions import Exemption, place_of, today
+from .exemptions import Exemption, place_of, today, without_stack
 from .result import Result
 
 
 def with_exemptions(
-    config: dict[str, Any], findings: Iterable[tuple[Result, Finding]], expires: date | None
+    config: dict[str, Any], findings: Iterable[tuple[Result, Finding]], expires: date | None, *, any_stack: bool = False
 ) -> dict[str, Any]:
     """A copy of `config`, in which each finding has an exemption that covers no other."""
     config = copy.deepcopy(config)
@@ -23,9 +23,10 @@ def with_exemptions(
     for result, finding in findings:
         resource = result.resource.portable_name
         name, place = result.rule.name, place_of(finding)
-        if (name, resource, place) in added:
+        identity = (name, without_stack(resource) if any_stack else resource, place)
+        if identity in added:
             continue
-        added.add((name, resource, place))
+        added.add(identity)
         written = policies.get(name)
         entry = policies[name] = written if isinstance(written, dict) else {}
         entry.setdefault("enforcementLevel", result.setting.level)
@@ -33,6 +34,7 @@ def with_exemptions(
             "resource": resource,
             **place._asdict(),
             "exact": True,
+            "anyStack": any_stack or None,
             "reason": f"in the baseline of {today()}",
             "expires": expires and str(expires),
         }

@@ -27,12 +27,14 @@ SCHEMA: dict[str, Any] = {
             "container": {"description": "Only the findings in the container of this name.", "type": "string"},
             "path": {"description": "Only the findings at this path, such as environment[FLAG].", "type": "string"},
             "exact": {"description": "No glob, no other container, and nothing below the path.", "type": "boolean"},
+            "anyStack": {"description": "The stack's part of the URN does not count.", "type": "boolean"},
             "variant": {"description": "With exact: the worse kind of finding that it also covers.", "type": "string"},
             "reason": {"description": "Why it is exempt.", "type": "string", "pattern": "\\S"},
             "expires": {"description": "The last day, as YYYY-MM-DD in UTC.", "type": "string", "format": "date"},
         },
     },
 }
+_STACK_OF_URN = re.compile(r"\Aurn:pulumi:[^:]*::")
 _WILDCARD = re.compile(r"[*?\[]")
 _INDEX = re.compile(r"\[(?=\w\])")  # `api[0]` is a name: as a set, one character would be pointless
 
@@ -48,6 +50,10 @@ def parse_day(text: object) -> date | None:
         return date.fromisoformat(str(text)) if DAY_FORM.fullmatch(str(text)) else None
     except ValueError:
         return None
+
+
+def without_stack(name: str) -> str:
+    return _STACK_OF_URN.sub("urn:pulumi:::", name)
 
 
 class Place(NamedTuple):
@@ -73,6 +79,7 @@ class Exemption:
     path: str | None = None
     exact: bool = False  # as a baseline writes it
     variant: str | None = None
+    any_stack: bool = False
     exception: str | None = None  # its id, if this is one of Pulumi's exceptions: an exact URN, still remediated
 
     @staticmethod
@@ -80,7 +87,11 @@ class Exemption:
         # Pulumi lets the year 0000 through. A day that does not exist has passed.
         last_day = parse_day(entry["expires"]) or date.min if "expires" in entry else date.max
         narrowing = {name: entry[name] for name in ("container", "path", "exact", "variant") if name in entry}
-        return Exemption(policy, entry["resource"], entry["reason"], last_day, **narrowing)
+        any_stack = entry.get("anyStack", False)
+        return Exemption(policy, entry["resource"], entry["reason"], last_day, any_stack=any_stack, **narrowing)
+
+    def as_compared(self, name: str) -> str:
+        return without_stack(name) if self.any_stack else name
 
     @property
     def days_left(self) -> int:
@@ -102,7 +113,8 @@ class Exemption:
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         """Brackets are a set of characters, or are meant as they stand."""
-        readings = dict.fromkeys([_INDEX.sub("[[]", self.resource), self.resource.replace("[", "[[]")])
+        glob = self.as_compared(self.resource)
+        readings = dict.fromkeys([_INDEX.sub("[[]", glob), glob.replace("[", "[[]")])
         return re.compile("|".join(map(translate, readings)))
 
     def __str__(self) -> str:
@@ -113,7 +125,7 @@ class Exemption:
     def notice(self) -> str:
         if self.days_left < 0:
             return f"The exemption of {self} ended on {self.last_day}."
-        return f"The exemption of {self} expires: its last day is {self.last_day}. Mend the finding, or extend it."
+        return f"The exemption of {self} expires: its last day is {self.last_day}. Fix the finding, or extend it."
 
 
 class Exemptions:
@@ -126,7 +138,7 @@ class Exemptions:
         ]
         self._by_text: dict[str, list[Exemption]] = {}
         for each in self.all:
-            self._by_text.setdefault(each.resource, []).append(each)
+            self._by_text.setdefault(each.as_compared(each.resource), []).append(each)
 
     def matching(self, resource: Resource) -> list[Exemption]:
         """The one that lasts longest comes first. They may have ended."""
@@ -136,10 +148,11 @@ class Exemptions:
         found = [
             each
             for name in names
-            for each in self._by_text.get(name, ())
-            if not each.exact or name == resource.portable_name
+            for key in (name, without_stack(name))
+            for each in self._by_text.get(key, ())
+            if key == each.as_compared(name) and (not each.exact or name == resource.portable_name)
         ]
-        found += [each for each in self._globs if any(map(each.pattern.match, names))]
+        found += [each for each in self._globs if any(each.pattern.match(each.as_compared(name)) for name in names)]
         return sorted(dict.fromkeys(found), key=lambda each: each.last_day, reverse=True)
 
     def covering(self, resource: Resource, place: Place) -> Exemption | None:

@@ -177,6 +177,37 @@ def test_a_baseline_of_a_conflict_covers_it_and_a_mere_repeat(cli, baseline):
     assert blocking(cli, conflict, made) == blocking(cli, repeat, made) == (0, [])
 
 
+def elsewhere(content, old, new):
+    return json.loads(json.dumps(content).replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("flags", "old", "new", "code"),
+    [
+        ((), ":dev::", ":review-7::", 1),
+        (("--all-stacks",), ":dev::", ":review-7::", 0),
+        (("--all-stacks",), "::shop::", "::other::", 1),
+        (("--all-stacks",), '::api"', '::api2"', 1),
+        (("--all-stacks",), '\\"A\\"', '\\"AB\\"', 1),
+    ],
+)
+def test_all_stacks_ignores_only_the_stacks_part_of_the_urn(cli, baseline, flags, old, new, code):
+    made = baseline({"s.json": stack(OLD_FAULTS)}, "s.json", *flags)
+    assert blocking(cli, elsewhere(stack(OLD_FAULTS), old, new), made)[0] == code
+
+
+def test_all_stacks_writes_each_exemption_once(baseline):
+    files = {"a.json": stack(OLD_FAULTS), "b.json": elsewhere(stack(OLD_FAULTS), ":dev::", ":prod::")}
+    exact = baseline(files, "a.json")["env-value-missing"]["exempt"]
+    made = baseline(files, "a.json", "b.json", "--all-stacks")["env-value-missing"]["exempt"]
+    assert made == [each | {"anyStack": True} for each in exact]
+
+
+def test_any_stack_in_a_glob(cli):
+    exemption = {"resource": "urn:pulumi:prod::shop::*::api", "anyStack": True, "reason": "old"}
+    assert blocking(cli, stack(env(("A", None))), {"env-value-missing": {"exempt": [exemption]}})[0] == 0
+
+
 def test_a_baseline_of_the_second_release_keeps_its_meaning(cli):
     folder, stack_file = ROOT / "tests" / "data" / "configs-2", str(INPUTS / "export-faulty.json")
     codes = [
@@ -187,8 +218,9 @@ def test_a_baseline_of_the_second_release_keeps_its_meaning(cli):
     assert blocking(cli, MISSING, by_name, "svc/task.json") == (0, [])
 
 
-def test_a_baseline_of_the_third_release_keeps_its_meaning(cli):
-    config = ROOT / "tests" / "data" / "configs-3" / "baseline.json"
+@pytest.mark.parametrize("folder", ["configs-3", "configs-4"])
+def test_an_exact_baseline_of_a_release_keeps_its_meaning(cli, folder):
+    config = ROOT / "tests" / "data" / folder / "baseline.json"
     run = cli("check", str(INPUTS / "export-faulty.json"), f"--config={config}", "--format=json")
     assert (run.code, bool(run.json["exempted"]), run.json["stale"]) == (0, True, [])
 

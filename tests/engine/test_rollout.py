@@ -23,6 +23,26 @@ def test_the_ready_configs(stack):
     assert created(stack.up(config=ready("remediate"))) == {"api": [web(environment=[])]}
 
 
+def test_preview_only_blocks_a_preview_and_lets_an_update_finish(stack):
+    stack.write_program(program('task("api", [web(environment=NO_VALUE)])'))
+    preview = stack.preview(config=ready("preview-only"))
+    assert (preview.exit_code != 0, fired(preview)) == (True, [("api", "env-value-missing", "mandatory")])
+    stack.write_program(
+        program('task("api", [web(environment=NO_VALUE, image=aws.ecr.Repository("r").repository_url)])')
+    )
+    assert stack.up(config=ready("enforce")).exit_code != 0
+    update = stack.up(config=ready("preview-only"))
+    assert (update.exit_code, fired(update)) == (0, [("api", "env-value-missing", "advisory")])
+
+
+def test_a_baseline_of_all_stacks_holds_in_the_engine(stack):
+    stack.write_program(program('task("api", [web(environment=NO_VALUE)])'))
+    urn = "urn:pulumi:review-7::shop::aws:ecs/taskDefinition:TaskDefinition::api"
+    exemption = {"resource": urn, "exact": True, "reason": "old"}
+    configs = [{"env-value-missing": {"exempt": [exemption | more]}} for more in ({}, {"anyStack": True})]
+    assert [stack.preview(config=config).exit_code == 0 for config in configs] == [False, True]
+
+
 def test_a_healthy_stack_gets_no_message(stack):
     stack.write_program(
         program("""

@@ -25,4 +25,4 @@ def run(args: Namespace, warn: Warn) -> TextReport:
     if checked.exit_code == 2:
         return TextReport(2, checked.errors, complaint=checked.complaint)
     blocking = [(each.result, each.finding) for each in checked.findings if each.level == "mandatory"]
-    return TextReport(text=dumps(with_exemptions(config, blocking, args.expires)))
+    return TextReport(text=dumps(with_exemptions(config, blocking, args.expires, any_stack=args.all_stacks)))
