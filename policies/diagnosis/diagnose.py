@@ -13,7 +13,7 @@ from ..model.resource_types import about
 from ..model.secrecy import MASK, as_parsed, veiled
 from ..provider.versions import NEWEST
 from ..readers import Document, Step
-from ..rules import changing_values, definition_known
+from ..rules import changing_values, definition_known, ignored_edits
 from ..runner.config import Setting
 from ..runner.isolation import Warn
 from ..runner.run import remediate
@@ -80,7 +80,8 @@ def diagnose(document: Document, request: Request, live: Live | None = None) -> 
     seen = {gap.resource.urn for gap in unseen if gap.resource}
     roots = [each for each in dict.fromkeys(roots) if each.fact.is_difference or each.resource.urn not in seen]
     everywhere = (*document.resources, *(step.new for step in document.other_steps))
-    problems = problems_of(roots, findings, [*services, *others], Lines(everywhere))
+    worth_saying = [each for each in findings if not _is_left_to_a_warning(each, request.fail_on)]
+    problems = problems_of(roots, worth_saying, [*services, *others], Lines(everywhere))
 
     has_ecs = bool(document.unread) or any(
         each.is_ecs for each in (*document.resources, *(step.new for step in document.steps))
@@ -124,6 +125,12 @@ def diagnose(document: Document, request: Request, live: Live | None = None) -> 
         refreshed=document.refreshed or run.live.refreshed,
         holds_secret=run.live.holds_secret,
     )
+
+
+def _is_left_to_a_warning(found: Located, fail_on: Collection[str]) -> bool:
+    """CI deploys most such services on purpose, and `ignored-revision` speaks when an edit really stays behind."""
+    decides = found.level in fail_on and not found.exemption
+    return found.result.rule is ignored_edits.RULE and found.resource.type == SERVICE and not decides
 
 
 Parts = tuple[list[Change], list[Change], list[Outcome], list[Outcome], list[Rollback]]

@@ -60,11 +60,13 @@ def refreshed(entry, **found):
     return [step("refresh", before, before), after | {"op": entry["op"].replace("same", "update")}]
 
 
-def ask(first, second=None, *, planned=None, config=None, **evidence):
+def ask(first, second=None, *, planned=None, config=None, fail_on=(), **evidence):
     document, again = (
         steps and of_digest("p", preview(*steps), Assumptions(), planned or {}) for steps in (first, second)
     )
-    return diagnose(document, Request(parse_config(config or {}), pytest.fail), Live(again=again, **evidence))
+    return diagnose(
+        document, Request(parse_config(config or {}), pytest.fail, fail_on=fail_on), Live(again=again, **evidence)
+    )
 
 
 def own_causes(change):

@@ -200,3 +200,12 @@ def test_a_name_stays_text_in_the_table(cli):
     named = state({"desiredCount": 1}, name="a|b`<i>@c", type_=SERVICE)
     said = cli("explain", "p", "--format=markdown", files={"p": preview(step("delete", named, None))}).out
     assert re.findall(r"(?m)^\|.*deleted.*", said) == ["| `` a\\|b`<i>@c `` | deleted |  |"]
+
+
+@pytest.mark.parametrize(("fail_on", "said"), [(("perpetual", "mandatory"), []), (("advisory",), ["ignored-edits"])])
+def test_ignored_edits_on_a_service_is_said_only_if_it_decides_the_exit_code(fail_on, said):
+    same = task(PLAIN, PLAIN) | {"op": "same"}
+    ignoring = with_fields(service(same), new=IGNORING, op="same")
+    diagnosis = ask([same, ignoring], fail_on=fail_on)
+    assert [each.policy for each in diagnosis.findings] == ["ignored-edits"]
+    assert [each.members[0].policy for each in diagnosis.problems] == said
