@@ -1,10 +1,9 @@
 """Flags what ECS refuses when the service is created, mostly because it disagrees with its task definition.
 
-These mistakes pass a preview, and stop `pulumi up` after the task definition is registered: a load balancer's container
-or port that the task does not have, a target group's type or a `networkConfiguration` that does not suit the network
-mode, a Service Connect `portName` that no mapping has, and a service registry with both a port and a container. The
-policy compares only with a task definition of the same stack. It is silent if the service pins another revision,
-ignores `taskDefinition` or has an external controller, and wherever a value that matters is unknown.
+These mistakes pass a preview, and stop `pulumi up` halfway. The service names a container, port or `portName` that the
+task does not have; its load balancer or `networkConfiguration` does not suit the network mode; or its registry has both
+a port and a container. Two Managed Instances providers in one strategy are inferred from one report. Only a task
+definition of the same stack is compared, and not if the service pins another revision or ignores `taskDefinition`.
 """
 
 from collections.abc import Iterator
@@ -12,10 +11,12 @@ from dataclasses import replace
 
 from ..ecs.task_fields import read_port_range
 from ..model import SERVICE, TASK_DEFINITION, Context, Example, Finding, Node, Opaque, Resource, Rule, Stack, printable
-from ..model.resource_types import TARGET_GROUPS
+from ..model.resource_types import CAPACITY_PROVIDER, TARGET_GROUPS
 from ..rulekit.advice import GROUP_PORT, made_by_packaged_awsx
 from ..rulekit.links import target_groups_of, task_run_by
 from ..rulekit.samples import LOAD_BALANCING, sample, sample_task
+
+_MANAGED = "managedInstancesProvider"
 
 
 def check(service: Resource, context: Context) -> Iterator[Finding]:
@@ -23,11 +24,13 @@ def check(service: Resource, context: Context) -> Iterator[Finding]:
     if controller.text == "EXTERNAL" or controller.unknown or service.ignores("taskDefinition"):
         return
     yield from _registry(service["serviceRegistries"])
+    yield from _managed_instances(service, context.stack)
     if task := task_run_by(service, context.stack):
         yield from _network(service, task, context.stack)
         if task.decoded.sent and all(container["name"].known for container in task.containers):
             yield from _load_balancers(service, task, context.stack)
-            yield from _service_connect(service, task)
+            yield from _port_names(service, task)
+            yield from _registered_container(service, task)
 
 
 def _refused(node: Node, problem: str, fix: str) -> Finding:
@@ -44,6 +47,29 @@ def _registry(registry: Node) -> Iterator[Finding]:
         yield _refused(registry["port"], f"`{registry}` has both a `port` and a container", fix)
 
 
+def _registered_container(service: Resource, task: Resource) -> Iterator[Finding]:
+    name = service["serviceRegistries"]["containerName"]
+    if name.text and all(container["name"].text != name.text for container in task.containers):
+        yield _no_such_container(name, task)
+
+
+def _no_such_container(name: Node, task: Resource) -> Finding:
+    return _refused(name, f"`{name}` names no container of {_named(task)}", "write the container's `name`")
+
+
+def _managed_instances(service: Resource, stack: Stack) -> Iterator[Finding]:
+    """AWS does not document this. UpdateService refused it in terraform-aws-modules/terraform-aws-ecs#410."""
+    strategy = service["capacityProviderStrategies"]
+    names = {entry["capacityProvider"].text for entry in strategy}
+    if len(names) < 2:
+        return
+    managed = {each.stored("name").text for each in stack.of_type(CAPACITY_PROVIDER) if each[_MANAGED].is_set}
+    if len(names & managed - {None}) > 1:
+        problem = f"`{strategy}` has more than one Managed Instances provider"
+        effect = "ECS refuses to update such a service (inferred), so `pulumi up` stops halfway"
+        yield replace(strategy.finding(problem, effect, "keep one, or run a service on each"), inferred=True)
+
+
 def _network(service: Resource, task: Resource, stack: Stack) -> Iterator[Finding]:
     mode, network = task["networkMode"], service["networkConfiguration"]
     if not (mode.known or mode.absent):
@@ -56,6 +82,9 @@ def _network(service: Resource, task: Resource, stack: Stack) -> Iterator[Findin
         fix = "remove it, or set the task's `networkMode` to `awsvpc`"
         yield _refused(network, f"{uses}, but the service has a `{network}`", fix)
     balancers = service["loadBalancers"]
+    for classic in (entry["elbName"] for entry in balancers if awsvpc and entry["elbName"].is_set):
+        fix = "use a target group of an Application or Network Load Balancer"
+        yield _refused(classic, f"{uses}, but `{classic}` names a Classic Load Balancer", fix)
     for reference in [balancers] if balancers.unknown else [entry["targetGroupArn"] for entry in balancers]:
         groups = target_groups_of(service, reference, stack)
         types = [group["targetType"] for group in groups]
@@ -72,7 +101,7 @@ def _load_balancers(service: Resource, task: Resource, stack: Stack) -> Iterator
     for entry in balancers:
         name, port = entry["containerName"], entry["containerPort"]
         if name.text and name.text not in containers:
-            yield _refused(name, f"`{name}` names no container of {_named(task)}", "write the container's `name`")
+            yield _no_such_container(name, task)
         elif name.text and port.number and not _may_map(containers[name.text], port.number):
             fix = "write a `containerPort` of that container, or add a mapping to it"
             problem = f"`{port}` is {port.number}, which that container of {_named(task)} does not map"
@@ -101,14 +130,15 @@ def _may_map(container: Node, port: int) -> bool:
     return False
 
 
-def _service_connect(service: Resource, task: Resource) -> Iterator[Finding]:
+def _port_names(service: Resource, task: Resource) -> Iterator[Finding]:
     connect = service["serviceConnectConfiguration"]
     lists = [container["portMappings"] for container in task.containers]
     names = [mapping["name"] for mappings in lists for mapping in mappings]
-    if connect["enabled"].value is not True or not all(node.known or node.absent for node in (*lists, *names)):
+    if not all(node.known or node.absent for node in (*lists, *names)):
         return
     given = {name.text for name in names}
-    for entry in connect["services"]:
+    connected = connect["services"] if connect["enabled"].value is True else ()
+    for entry in (*connected, *service["vpcLatticeConfigurations"]):
         if (port := entry["portName"]).text and port.text not in given:
             yield _refused(port, f"`{port}` names no port mapping of {_named(task)}", "give the mapping that `name`")
 
@@ -131,7 +161,7 @@ RULE = Rule(
     why=__doc__,
     scope="stack",
     types=frozenset({SERVICE}),
-    reads=frozenset({TASK_DEFINITION, *TARGET_GROUPS}),
+    reads=frozenset({TASK_DEFINITION, CAPACITY_PROVIDER, *TARGET_GROUPS}),
     check=check,
     fix="Make the service, its task definition and its target groups agree, as the finding says.",
     evidence=(
@@ -143,6 +173,7 @@ RULE = Rule(
         "cloudposse/terraform-aws-ecs-alb-service-task#22",
         "pulumi/pulumi-awsx#1168",
         "theopensystemslab/planx-new#4476",
+        "terraform-aws-modules/terraform-aws-ecs#410",
     ),
     example=Example(_with_port(80), _with_port(8080)),
 )

@@ -6,13 +6,14 @@ import pytest
 
 from policies.jsontext.placeholders import PLACEHOLDER
 from policies.model import Deployed
-from policies.model.resource_types import TARGET_GROUPS
+from policies.model.resource_types import CAPACITY_PROVIDER, TARGET_GROUPS
 from policies.testing import UNKNOWN, check, resource, service, task_definition
 
 from ..helpers import child, rows, web
 
 NETWORK = {"network_configuration": {"subnets": ["subnet-1"]}}
 MAPPED = [{"containerPort": 80, "name": "http"}]
+CLASSIC = {"load_balancers": [{"elb_name": "old", "container_name": "web", "container_port": 80}]}
 
 
 def group(name="web", **inputs):
@@ -25,6 +26,14 @@ def balancer(name="web", port=80):
 
 def connect(name, enabled=True):
     return {"service_connect_configuration": {"enabled": enabled, "services": [{"port_name": name}]}}
+
+
+def strategy(*names):
+    return {"capacity_provider_strategies": [{"capacity_provider": name} for name in names]}
+
+
+def managed(name):
+    return resource(CAPACITY_PROVIDER, str(name), name=name, managed_instances_provider={"propagate_tags": "NONE"})
 
 
 def paths(inputs, container=None, mode=None, groups=(), parents=()):
@@ -53,6 +62,10 @@ def test_public_reports(cli, row):
         ((NETWORK,), "networkConfiguration"),
         ((connect("grpc"),), "serviceConnectConfiguration.services[0].portName"),
         (({"service_registries": {"port": 80, "container_name": "web"}},), "serviceRegistries.port"),
+        (({"service_registries": {"container_name": "app"}},), "serviceRegistries.containerName"),
+        ((CLASSIC | NETWORK, None, "awsvpc"), "loadBalancers[0].elbName"),
+        (({"vpc_lattice_configurations": [{"port_name": "grpc"}]},), "vpcLatticeConfigurations[0].portName"),
+        ((strategy("a", "b"), None, None, [managed("a"), managed("b")]), "capacityProviderStrategies"),
     ],
 )
 def test_each_refusal_is_one_finding(arguments, path):
@@ -78,6 +91,12 @@ def test_each_refusal_is_one_finding(arguments, path):
         (connect("grpc"), web(portMappings=[{"containerPort": 80, "name": PLACEHOLDER}])),
         ({"service_registries": {"container_name": "web", "container_port": 80}},),
         ({"load_balancers": UNKNOWN}, None, None, [group(port=81)]),
+        ({"service_registries": {"container_name": UNKNOWN}},),
+        (CLASSIC, None, "bridge"),
+        ({"vpc_lattice_configurations": [{"port_name": "http"}]},),
+        (strategy("a", "a"), None, None, [managed("a"), managed("b")]),
+        (strategy("a", UNKNOWN), None, None, [managed("a"), managed(UNKNOWN)]),
+        (strategy("a", "b"), None, None, [resource(CAPACITY_PROVIDER, each, name=each) for each in "ab"]),
     ],
 )
 def test_what_ecs_accepts_or_may_accept_is_not_flagged(arguments):
