@@ -62,6 +62,7 @@ def monitor():
         return made
 
     yield start
+    loop.run_until_complete(pulumi.runtime.settings._shutdown_callbacks())
     loop.run_until_complete(asyncio.gather(*asyncio.all_tasks(loop), asyncio.sleep(0), return_exceptions=True))
     loop.close()
     asyncio.set_event_loop(None)

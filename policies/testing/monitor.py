@@ -105,13 +105,18 @@ def _ensure_event_loop() -> None:
         asyncio.set_event_loop(asyncio.new_event_loop())
 
 
+def _serves_transforms(task: "asyncio.Task[Any]") -> bool:
+    """The SDK starts a gRPC server for a program's transforms. It never ends, and mocks never call it."""
+    return getattr(task.get_coro(), "__qualname__", "").startswith("AioServer.")
+
+
 def _settle() -> list[BaseException]:
     """Runs the program to its end, and returns what it raised."""
     loop = asyncio.get_event_loop()
     if loop.is_running():
         raise RuntimeError("Call findings() from a plain test function, not from one under @pulumi.runtime.test.")
     errors = []
-    while pending := asyncio.all_tasks(loop):
+    while pending := [task for task in asyncio.all_tasks(loop) if not _serves_transforms(task)]:
         done, _ = loop.run_until_complete(asyncio.wait(pending, timeout=_SETTLE_SECONDS))
         if not done:
             raise TimeoutError(f"The program made no progress for {_SETTLE_SECONDS} seconds.")

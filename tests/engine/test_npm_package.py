@@ -7,6 +7,8 @@ import subprocess
 
 import pytest
 
+from policies import __version__
+
 from ..helpers import ROOT, env, web
 
 pytestmark = pytest.mark.nodejs
@@ -23,8 +25,10 @@ def test_the_helper_and_the_example_project_under_three_test_runners(stack, cli,
         assert bool(done.returncode) == fails, done.stdout + done.stderr
         return done.stdout + done.stderr * fails
 
-    run("npm", "pack", "--ignore-scripts", "--pack-destination", tmp_path, cwd=ROOT / "typescript")
-    run("npm", "install", "--offline", "--legacy-peer-deps", "--prefix", ".", *tmp_path.glob("*.tgz"))
+    offline = ("--offline", "--legacy-peer-deps", "--prefix", ".")
+    run("npm", "pack", "--ignore-scripts", ROOT / "typescript")
+    run("npm", "install", *offline, f"./ecs-diff-guard-{__version__}.tgz")
+    run("npm", "ci", *offline)
     (tmp_path / "node_modules").symlink_to(ROOT / "typescript" / "node_modules")  # for all the other packages
 
     faulty = json.dumps([web(environment=env(("A", None), ("B", "1"), ("B", "1")), healthCheck={"command": ["CMD"]})])

@@ -33,6 +33,12 @@ def test_the_monitor_sees_options_secrets_unknowns_and_versions(monitor):
     assert "On pulumi-aws 6.40.0" in findings[1].message
 
 
+def test_a_resource_is_checked_without_its_transforms(monitor):
+    watching = monitor(block=False)
+    register("api", FAULTY, pulumi.ResourceOptions(transforms=[lambda _: pytest.fail("Mocks ran a transform.")]))
+    assert [finding.policy for finding in watching.findings()] == ["env-value-missing"]
+
+
 def test_a_mandatory_finding_fails_an_existing_test(monitor):
     monitor()
 

@@ -1,5 +1,6 @@
 // `ecs-diff-guard/testing`, on the real command line.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 
 import * as aws from "@pulumi/aws";
@@ -87,4 +88,13 @@ test("PolicyMocks does not pass on what mocks cannot show", async () => {
     policyMocks = await start();
     new awsx.ecs.FargateTaskDefinition("api", { container: web });
     await assert.rejects(policyMocks.findings(), /mocks never create the children/);
+});
+
+test("under mocks the SDK refuses a transform, as the manual says", () => {
+    const program = `const pulumi = require("@pulumi/pulumi");
+        const { PolicyMocks } = require("ecs-diff-guard/testing");
+        const transforms = [require("ecs-diff-guard").ignoreServiceChanges("desiredCount")];
+        pulumi.runtime.setMocks(new PolicyMocks({})).then(() => new pulumi.ComponentResource("a:b:C", "c", {}, { transforms }));`;
+    const { stderr } = spawnSync(process.execPath, ["--eval", program], { encoding: "utf8" });
+    assert.match(stderr, /does not support transforms/);
 });

@@ -50,7 +50,7 @@ export function withProvider(state: State, settings: { version?: string; ignoreT
     ];
 }
 
-export function warn(message: string): void {
+function warn(message: string): void {
     process.emitWarning(message, "EcsDiffGuardWarning");
 }
 

@@ -1,7 +1,7 @@
 // Runs the policies on what a program registers under `pulumi.runtime.setMocks`.
 import type * as pulumi from "@pulumi/pulumi";
 
-import { type Finding, findingsOf, type Options, type State, warn, withProvider } from "./command";
+import { type Finding, findingsOf, type Options, type State, withProvider } from "./command";
 
 /** The SDK's `RegisterResourceRequest`. */
 interface Request {
@@ -12,7 +12,6 @@ interface Request {
     getVersion(): string;
     getRemote(): boolean;
     getIgnorechangesList(): string[];
-    getTransformsList?(): unknown[];
     getObject(): { toJavaScript(): Record<string, unknown> } | undefined;
     getPropertydependenciesMap(): {
         forEach(visit: (sources: { getUrnsList(): string[] }, name: string) => void): void;
@@ -111,8 +110,6 @@ export class PolicyMocks implements pulumi.runtime.Mocks {
                 `${type} \`${name}\` cannot be checked: mocks never create the children of a packaged component. ` +
                     "Use `ecs-diff-guard why`, or pass its containers to `taskDefinition`.",
             );
-        } else if (type.startsWith("aws:ecs/") && request.getTransformsList?.().length) {
-            warn(`Mocks do not run the \`transforms\` of \`${name}\`, so it is checked without them.`);
         }
     }
 }
