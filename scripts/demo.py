@@ -64,8 +64,8 @@ def main() -> None:
         faulty = preview(stack, "1. A program with three faults", "faulty")
         fired = {violation.policy for violation in faulty.violations}
         expect(faulty.exit_code != 0 and fired == FAULTS, "the first preview should fail on three policies")
-        mended = preview(stack, "2. The same program, fixed", "mended")
-        expect(mended.exit_code == 0 and not mended.violations, "the second preview should pass with no finding")
+        fixed = preview(stack, "2. The same program, fixed", "fixed")
+        expect(fixed.exit_code == 0 and not fixed.violations, "the second preview should pass with no finding")
         built = preview(stack, "3. A fault beside an image that is not built yet", "built-image")
         caught = [violation.policy for violation in built.violations] == ["env-value-missing"]
         expect(built.exit_code != 0 and caught, "the third preview should fail, although the image is unknown")

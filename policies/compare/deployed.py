@@ -19,7 +19,7 @@ def as_last_sent(task: Resource) -> Resource:
 
 
 def perpetual_differences(task: Resource) -> list[Difference]:
-    """Where ECS stored something else than was last sent, unless the program has mended that since."""
+    """Where ECS stored something else than was last sent, unless the program has fixed that since."""
     if not task.outputs:
         return []
     last_sent = as_last_sent(task)

@@ -50,7 +50,7 @@ def before_any_step(finished: Finished) -> InputError:
             PULUMI, f"{problem} standard output; `pulumi preview --json` shows it", _quoted([finished.errors])
         )
     known = (problem for pattern, problem in _CAUSES.items() if re.search(pattern, finished.errors))
-    return InputError(PULUMI, next(known, "failed. Mend its error, and run this again"), _quoted([finished.errors]))
+    return InputError(PULUMI, next(known, "failed. Fix its error, and run this again"), _quoted([finished.errors]))
 
 
 def during_the_preview(finished: Finished, digest: dict[str, Any]) -> InputError:
@@ -61,7 +61,7 @@ def during_the_preview(finished: Finished, digest: dict[str, Any]) -> InputError
         return InputError(PULUMI, f"{problem} the violation. What the preview reached is checked")
     # A program that dies before the SDK can log has its own words only at the end of what it printed.
     printed = [each["message"] for each in digest.get("diagnostics") or () if each.get("severity") == "info#err"]
-    problem = "failed the preview, so only what it reached is checked. Mend this error, and run the command again"
+    problem = "failed the preview, so only what it reached is checked. Fix this error, and run the command again"
     return InputError(PULUMI, problem, [*_quoted(reasons), *_quoted(printed)[-_MAX_LINES // 2 :]])
 
 

@@ -112,7 +112,7 @@ def judged(containers: Any, network_mode: Any, *, warn: bool) -> tuple[str, list
             if not finding.edits:
                 faults.append(finding)
     if faults:
-        raise DefinitionError("These container definitions cannot be mended:\n" + describe_all(faults))
+        raise DefinitionError("These container definitions cannot be fixed:\n" + describe_all(faults))
     if warn and (dropped := _findings(unknown_fields, task)):
         pulumi.log.warn(describe_all(dropped))
     return text, edits

@@ -16,7 +16,7 @@ def test_a_mandatory_finding_fails_the_preview_and_the_mended_program_passes(sta
     assert 'container "web": environment[3] (FEATURE_FLAG) has no value.' in run.display
     assert "no diff on pulumi-aws 7.51.1" in run.display
 
-    stack.write_program(example("mended"))
+    stack.write_program(example("fixed"))
     run = stack.preview()
     assert (run.exit_code, run.violations) == (0, [])
 

@@ -53,7 +53,7 @@ def test_without_pulumi_or_with_output_that_is_not_json(stack, tmp_path):
         False,
     )
     (tmp_path / "pulumi").write_text("#!/bin/sh\necho '{}'\necho 'error: no poetry' >&2\nexit 255\n", encoding="utf-8")
-    assert outcome(stack.guard("why"), "Mend its error, and run this again.\n  | error: no poetry") == (2, True)
+    assert outcome(stack.guard("why"), "Fix its error, and run this again.\n  | error: no poetry") == (2, True)
 
 
 def test_a_program_that_raises_shows_its_error_and_what_was_reached(stack):

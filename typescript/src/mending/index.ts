@@ -127,7 +127,7 @@ function asAwsxSends(container: unknown, [key]: Step[]): unknown {
 /** Throws if something has no edit that mends it. */
 function editsOf(containers: unknown, networkMode: unknown, warn: boolean): Mend["edits"] {
     const refuse = (findings: Finding[]) =>
-        new DefinitionError(`These container definitions cannot be mended:\n${describeAll(findings)}`);
+        new DefinitionError(`These container definitions cannot be fixed:\n${describeAll(findings)}`);
     const unreadable = notAList(containers);
     if (unreadable) {
         throw refuse([unreadable]);

@@ -1,4 +1,4 @@
-"""The task definition of `examples/faulty`, mended."""
+"""The task definition of `examples/faulty`, fixed."""
 
 import json
 
