@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timezone
+from difflib import SequenceMatcher
 from typing import Any
 
 from .model import Opaque, Resource, Rule
@@ -14,19 +15,27 @@ from .runner.config import Setting
 from .runner.result import describe_all
 from .runner.run import run_rules
 
-_WIDTH = 110
-
 
 def page(rule: Rule) -> str:
-    return "\n\n".join(_section(rule))
+    results = run_rules(rule.example.before, [Setting(rule, "advisory", {})], lambda _: None)
+    printed = "```text\n" + "\n".join(describe_all(result.findings) for result in results) + "\n```"
+    summary = f"{rule.description} Default: **{default_level(rule)}**. Severity: {rule.severity}."
+    return "\n\n".join([f"## {rule.name}", summary, *_prose(rule), _diff(rule), "It prints:", printed, _evidence(rule)])
+
+
+def entry(rule: Rule) -> str:
+    """The page for the manual, without what its table says, and with only the lines of the example that change."""
+    return "\n\n".join([f"## {rule.name}", *_prose(rule), _diff(rule, only_changes=True), _evidence(rule)])
 
 
 def table(*, linked: bool) -> str:
     """Of every policy. `linked` is for a document that holds their pages too."""
-    rows = ["| Policy | Subject | Default | Remediates |", "|---|---|---|---|"]
+    rows = ["| Policy | Subject | Default |", "|---|---|---|"]
     for rule in RULES:
         name = f"[`{rule.name}`](#{rule.name})" if linked else f"`{rule.name}`"
-        rows.append(f"| {name} | {rule.description} | {default_level(rule)} | {'yes' if rule.remediates else 'no'} |")
+        rows.append(
+            f"| {name} | {rule.description} | {default_level(rule)}{', can remediate' * bool(rule.remediates)} |"
+        )
     return "\n".join(rows)
 
 
@@ -40,21 +49,21 @@ def _link(source: str) -> str:
     return f"<{source}>"
 
 
-def _compact_json(value: Any, indent: str = "", used: int = 0) -> str:
-    """Breaks only the lists and objects that do not fit on a line."""
-    flat = json.dumps(value, default=lambda opaque: f"<{opaque.value}>")
-    if len(indent) + used + len(flat) <= _WIDTH or not isinstance(value, (dict, list)):
-        return flat
+def _lines_of_json(value: Any, indent: str = "", depth: int = 0) -> str:
+    """Each input has a line, and so has each field of a container."""
+    holds_objects = isinstance(value, list) and any(isinstance(item, dict) for item in value)
+    if depth > 2 or not (holds_objects or (isinstance(value, dict) and value and depth != 1)):
+        return json.dumps(value, default=lambda opaque: f"<{opaque.value}>")
     inner = indent + "  "
     if isinstance(value, list):
-        return "[\n" + ",\n".join(inner + _compact_json(item, inner) for item in value) + f"\n{indent}]"
-    lines = (f'{inner}"{key}": {_compact_json(item, inner, len(key) + 4)}' for key, item in value.items())
+        return "[\n" + ",\n".join(inner + _lines_of_json(item, inner, depth + 1) for item in value) + f"\n{indent}]"
+    lines = (f'{inner}"{key}": {_lines_of_json(item, inner, depth + 1)}' for key, item in value.items())
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 
 def _decoded(values: Mapping[str, Any]) -> str:
     text = values.get("containerDefinitions", Opaque.UNKNOWN)
-    return _compact_json({**values, "containerDefinitions": json.loads(text)} if isinstance(text, str) else values)
+    return _lines_of_json({**values, "containerDefinitions": json.loads(text)} if isinstance(text, str) else values)
 
 
 def _show(resource: Resource) -> Iterator[str]:
@@ -70,28 +79,39 @@ def _show(resource: Resource) -> Iterator[str]:
         yield "// stored by ECS:\n" + _decoded(resource.outputs)
 
 
-def _code(resources: tuple[Resource, ...]) -> str:
-    return "```jsonc\n" + "\n".join(line for resource in resources for line in _show(resource)) + "\n```"
+def _diff(rule: Rule, *, only_changes: bool = False) -> str:
+    before, after = (
+        "\n".join(line for resource in resources for line in _show(resource)).split("\n")
+        for resources in (rule.example.before, rule.example.after)
+    )
+    lines = []
+    # Without their commas, so that a line does not differ because another follows it.
+    old, new = ([line.rstrip(",") for line in side] for side in (before, after))
+    matcher = SequenceMatcher(None, old, new, autojunk=False)
+    for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if change != "equal":
+            lines += [
+                *(f"- {line}" for line in before[old_start:old_end]),
+                *(f"+ {line}" for line in after[new_start:new_end]),
+            ]
+        elif not only_changes:
+            lines += (f"  {line}" for line in after[new_start:new_end])
+    body = textwrap.dedent("\n".join(line[2:] for line in lines)).split("\n")
+    return "\n".join(["```diff", *(line[:2] + rest for line, rest in zip(lines, body, strict=True)), "```"])
 
 
 def default_level(rule: Rule) -> str:
     return "always advisory" if rule.always_advisory else rule.level
 
 
-def _section(rule: Rule) -> Iterator[str]:
-    yield f"## {rule.name}"
-    yield f"{rule.description} Default: **{default_level(rule)}**. Severity: {rule.severity}."
+def _prose(rule: Rule) -> Iterator[str]:
     yield from map(_paragraph, (rule.why or "").split("\n\n"))
     yield _paragraph(f"**Fix.** {rule.fix}")
     if rule.remediates:
         yield _paragraph(f"**Remediation.** {rule.remediates}")
     for name, schema in rule.options.items():
         yield _paragraph(f"**Option `{name}`** (default `{json.dumps(schema['default'])}`). {schema['description']}")
-    yield "Before:"
-    yield _code(rule.example.before)
-    results = run_rules(rule.example.before, [Setting(rule, "advisory", {})], lambda _: None)
-    yield "```text\n" + "\n".join(describe_all(result.findings) for result in results) + "\n```"
-    yield "After:"
-    yield _code(rule.example.after)
-    yield "Evidence:"
-    yield "\n".join(f"- {_link(source)}" for source in rule.evidence)
+
+
+def _evidence(rule: Rule) -> str:
+    return _paragraph(f"Evidence: {', '.join(map(_link, rule.evidence))}.")

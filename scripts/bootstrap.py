@@ -13,6 +13,7 @@ from standin.tools import PULUMI_PREFIX, ROOT, TOOLS, find_pulumi, offline_envir
 
 PULUMI_VERSION = "3.125.0"
 SCRATCH_HOME = TOOLS / "home"
+STAMP = ".installed"
 
 
 def run(*command: str | Path, env: dict[str, str] | None = None) -> None:
@@ -65,7 +66,7 @@ def install_pack(pulumi: str) -> None:
 def ensure(what: str, folder: Path, sources: list[str], install: Callable[[], None]) -> None:
     """Installs into `folder`, unless that was done from the same `sources`."""
     digest = hashlib.sha256(bytes(ROOT) + b"".join((ROOT / source).read_bytes() for source in sources)).hexdigest()
-    stamp = folder / ".installed"
+    stamp = folder / STAMP
     if not stamp.exists() or stamp.read_text(encoding="utf-8") != digest:
         print(f"Installing {what} into {folder.relative_to(ROOT)} ...", flush=True)
         install()

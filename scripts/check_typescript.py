@@ -1,6 +1,7 @@
 """`make typescript`: lints, builds and tests the npm package, and type-checks the docs' TypeScript. It needs npm."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -11,13 +12,13 @@ from pathlib import Path
 from standin.stack import Stack
 from standin.tools import ROOT, TOOLS
 
-from .bootstrap import ensure
+from .bootstrap import STAMP, ensure
 
 PACKAGE = ROOT / "typescript"
 BUILD = PACKAGE / "build"
 HOOK = ROOT / "policies" / "live" / "hook" / "node"
 _GENERATED = "// Generated from typescript/src by `make generate`. Do not edit.\n"
-PAGES = ("library.md", "recipes.md", "unknown-values.md")
+PAGES = ("library.md", "recipes.md")
 # What the snippets leave out. Each goes in a block of its own, where it may declare these names again.
 PREAMBLE = """\
 import * as aws from "@pulumi/aws";
@@ -28,10 +29,8 @@ import { orPlaceholder, previewable, previewAwsxContainers } from "ecs-diff-guar
 import { check, PolicyMocks, taskDefinition } from "ecs-diff-guard/testing";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-declare const cluster: aws.ecs.Cluster, task: aws.ecs.TaskDefinition, db: aws.rds.Instance;
-declare const blue: aws.lb.TargetGroup, green: aws.lb.TargetGroup, listener: aws.lb.Listener;
-declare const loadBalancerArn: string, roleArn: string, subnets: string[], image: pulumi.Output<string>;
-declare const hosts: pulumi.Output<string[]>, config: pulumi.Config, yourMocks: pulumi.runtime.Mocks;
+declare const task: aws.ecs.TaskDefinition, image: pulumi.Output<string>;
+declare const config: pulumi.Config, yourMocks: pulumi.runtime.Mocks;
 """
 OPTIONS = {"strict": True, "noEmit": True, "skipLibCheck": True, "target": "es2022", "module": "node16"}
 
@@ -63,9 +62,13 @@ def compiled_hook() -> dict[Path, str]:
 
 
 def install_tools() -> None:
-    install = ["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--cache", str(TOOLS / "npm-cache")]
-    lock = ["typescript/package-lock.json"]
-    ensure("the TypeScript tools", PACKAGE / "node_modules", lock, lambda: run("npm", *install))
+    """`NODE_SDK`, such as `latest`, takes the place of the pinned version of @pulumi/pulumi."""
+    options = ["--ignore-scripts", "--no-audit", "--no-fund", "--cache", str(TOOLS / "npm-cache")]
+    modules, lock = PACKAGE / "node_modules", ["typescript/package-lock.json"]
+    ensure("the TypeScript tools", modules, lock, lambda: run("npm", "ci", *options))
+    if version := os.environ.get("NODE_SDK"):
+        (modules / STAMP).unlink()  # so that the next run goes back to the lock file
+        run("npm", "install", "--no-save", *options, f"@pulumi/pulumi@{version}")
     shutil.rmtree(BUILD, ignore_errors=True)
 
 

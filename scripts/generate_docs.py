@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from policies.policy_pages import page, table
+from policies.policy_pages import entry, table
 from policies.rules import RULES
 
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "policies.md"
@@ -12,16 +12,15 @@ INTRODUCTION = """\
 
 <!-- Generated from policies/rules by `make generate`. Edit the rules, not this file. -->
 
-Each policy reports once for each resource, and lists at most 20 findings. Messages hold names, paths and numbers
-such as a port, but no text values. A policy that predicts a diff is silent while `ignoreChanges` covers the input that
-it reads. A finding that says "inferred" is advisory at every level.
-Every policy takes the options [`exempt`](organization.md#exemptions) and
-[`blockDuringUpdate`](organization.md#blockduringupdate). Examples show `containerDefinitions` decoded.
-`ecs-diff-guard policy NAME` prints one of these pages."""
+`ecs-diff-guard policy NAME` prints a policy's page, with its whole example and its message.
+
+Each policy reports once for each resource, with at most 20 findings. A policy that predicts a diff is silent while
+`ignoreChanges` covers its input. A finding that says "inferred" is advisory at every level. Every policy takes the
+options [`exempt`](organization.md#exemptions) and [`blockDuringUpdate`](organization.md#choose-a-config)."""
 
 
 def render() -> str:
-    return "\n\n".join([INTRODUCTION, table(linked=True), *map(page, RULES)]) + "\n"
+    return "\n\n".join([INTRODUCTION, table(linked=True), *map(entry, RULES)]) + "\n"
 
 
 if __name__ == "__main__":

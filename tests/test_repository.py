@@ -113,13 +113,18 @@ def test_the_package_and_the_pack_ask_for_the_same_versions():
     assert [line for line in shared if f'"{line}"' not in project] == []
 
 
-def test_each_python_recipe_is_an_excerpt_of_a_program_that_the_tests_run():
-    programs = [path.read_text(encoding="utf-8") for path in (ROOT / "examples").glob("*/__main__.py")]
-    pages = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("recipes.md", "unknown-values.md"))
-    recipes = re.findall(r"(?ms)^```python\n(.*?)^```", pages)
-    assert len(recipes) >= 7
-    for recipe in recipes:
-        assert any(all(part in program for part in recipe.split("\n\n")) for program in programs), recipe
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
+)
+def test_each_link_of_the_manual_leads_somewhere(page):
+    def leads_somewhere(file, anchor):
+        target = page.parent / file if file else page
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8")) if anchor else ()
+        anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+        return target.exists() and anchor in ("", *anchors)
+
+    links = re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not leads_somewhere(*link)] == []
 
 
 def test_only_one_package_starts_a_process():

@@ -32,3 +32,5 @@ jobs:
         with:
           pulumi-version: ${{ matrix.pulumi }}
       - run: .ci/run
+        env:
+          NODE_SDK: ${{ matrix.pulumi == 'latest' && 'latest' || '' }} # empty for the pinned one

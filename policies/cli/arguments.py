@@ -151,7 +151,9 @@ def _add_why(why: ArgumentParser) -> None:
 
 def _add_inputs(command: ArgumentParser, files: str) -> None:
     command.add_argument("files", nargs="+", metavar="FILE", help=f"{files}; `-` is standard input")
-    command.add_argument("--exclude", action="append", default=[], metavar="GLOB", help="leave files out of a folder")
+    command.add_argument(
+        "--exclude", action="append", default=[], metavar="GLOB", help="leave out a name or path; repeatable"
+    )
     command.add_argument("--allow-empty", action="store_true", help="exit 0 if the input has no ECS in it")
 
 
@@ -166,7 +168,7 @@ def _add_fail_on(command: ArgumentParser, words: tuple[str, ...]) -> None:
 
 
 def _add_options(command: ArgumentParser, formats: list[str], *, for_files: bool = True) -> None:
-    command.add_argument("--format", choices=formats, default="text")
+    command.add_argument("--format", choices=formats, default="text", help="what to print (default: text)")
     command.add_argument(
         "--show-values",
         action="store_true",

@@ -1,8 +1,8 @@
-"""Flags a container that holds the time of this run.
+"""Flags a value that is new on every run, such as `Date.now()` or a random id.
 
-A value such as `new Date().toISOString()` or `Date.now()` is different each time, so every `pulumi up` replaces the
-task definition. The policy reads ISO 8601, and epoch seconds or milliseconds, within about a minute of now. In a stack
-export it also takes the time at which the task definition was created. Any other time, such as a commit's, is fine.
+The pack sees one run, so it finds only a clock in a container: ISO 8601, or epoch seconds or milliseconds, within about
+a minute of the run. `why` compares two previews, so it finds any changing value that reaches ECS, also upstream, as in
+an image's `buildArgs`. Exempt a resource that changes on purpose, as a service's `triggers` do.
 """
 
 import time
@@ -37,14 +37,14 @@ def _stamped(value: str) -> Resource:
 
 RULE = Rule(
     name="changing-values",
-    description="A container should not hold the current time.",
-    title="No clock in a container",
+    description="A value should not be new on every run.",
+    title="No value changes on every run",
     level="advisory",
     severity="high",
     tags=("task-definition", "clock"),
     why=__doc__,
     check=check,
-    fix="Remove the time, or use the commit's. To redeploy on every run, use the service's `triggers`.",
+    fix="Use a stable value, such as the commit's. To redeploy on every run, use the service's `triggers`.",
     evidence=("HHS/simpler-grants-gov#8831",),
     example=example(_stamped("2026-01-15T09:30:00Z"), _stamped("2026-01-14T17:05:12Z")),
 )

@@ -1,1 +1,1 @@
-"""The benchmarks. docs/performance.md gives their method."""
+"""The benchmarks. docs/evidence.md gives their method."""
