@@ -40,7 +40,7 @@ TYPES = {
     ),
     PARAMETER: Type((), True, lambda _, inputs: {"arn": _arn("ssm", f"parameter/{inputs['name']}"), "version": 1}),
     "aws:secretsmanager/secret:Secret": Type(
-        (), True, lambda _, inputs: {"arn": _arn("secretsmanager", f"secret:{inputs['name']}-{_new_id()[:6]}")}
+        (), True, lambda _, inputs: {"arn": _arn("secretsmanager", f"secret:{inputs['name']}-AbC123")}
     ),
     SECRET_VERSION: Type(
         ("secretId", "secretString"), False, lambda _, inputs: {"arn": inputs["secretId"], "versionId": _new_id()}

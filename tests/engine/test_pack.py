@@ -41,7 +41,8 @@ def test_a_secret_is_in_neither_the_output_nor_the_state(stack):
         program("""
         secret = Output.secret("hunter2")
         variables = [{"name": "PASSWORD", "value": secret}] * 2 + NO_VALUE
-        task("api", [web(environment=variables)], tags={"token": secret}, task_role_arn=secret)
+        proxy = {"container_name": "web", "properties": {"token": secret}}
+        task("api", [web(environment=variables)], proxy_configuration=proxy, task_role_arn=secret)
         """)
     )
     blocked = stack.preview("--diff")

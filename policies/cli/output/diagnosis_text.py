@@ -297,7 +297,7 @@ def _warnings(diagnosis: Diagnosis) -> Iterator[Entry]:
 
 
 def _warning(services: list[Resource], kind: str, message: str, fix: str, cause: Resource) -> Entry:
-    names = _some([printable(each.name) for each in services], _MAX_LISTED)
+    names = _some(sorted(printable(each.name) for each in services), _MAX_LISTED)
     text = f"Warning for {names}{at_source(cause)}: {sentence(message)}\n   Fix: {sentence(fix)} [{kind}]"
     return Entry("warning", f"Warning: {kind}", text, cause.program.source)
 
