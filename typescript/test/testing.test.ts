@@ -90,11 +90,16 @@ test("PolicyMocks does not pass on what mocks cannot show", async () => {
     await assert.rejects(policyMocks.findings(), /mocks never create the children/);
 });
 
-test("under mocks the SDK refuses a transform, as the manual says", () => {
+test("under mocks an older SDK refuses a transform, and a newer one does not run it", () => {
     const program = `const pulumi = require("@pulumi/pulumi");
         const { PolicyMocks } = require("ecs-diff-guard/testing");
-        const transforms = [require("ecs-diff-guard").ignoreServiceChanges("desiredCount")];
-        pulumi.runtime.setMocks(new PolicyMocks({})).then(() => new pulumi.ComponentResource("a:b:C", "c", {}, { transforms }));`;
-    const { stderr } = spawnSync(process.execPath, ["--eval", program], { encoding: "utf8" });
-    assert.match(stderr, /does not support transforms/);
+        const mocks = new PolicyMocks({ newResource: () => ({ id: "c", state: {} }) });
+        const transforms = [() => console.log("transformed")];
+        pulumi.runtime.setMocks(mocks).then(() =>
+            new pulumi.ComponentResource("a:b:C", "c", {}, { transforms }).urn.apply(() => {
+                console.log("registered");
+                process.exit();
+            }));`;
+    const { stdout, stderr } = spawnSync(process.execPath, ["--eval", program], { encoding: "utf8" });
+    assert.match(stdout || stderr, /^registered\n$|does not support transforms/);
 });
