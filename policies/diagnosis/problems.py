@@ -1,13 +1,13 @@
 """Merges the causes and the findings, so that one mistake is one entry, at the line to edit."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from ..compare.difference import enclosing
 from ..compare.wording import subject
 from ..model import Resource
-from ..model.resource import SourceLine
+from ..model.resource import SourceLine, uses_of_lines
 from ..rules import changing_values, read_back
 from .result import LEVELS, Cause, Located, Outcome, Problem, ProblemKind
 from .signs import Sign
@@ -21,7 +21,7 @@ class Lines:
     """Of the lines that lead to a resource, finds the innermost that leads to no other of its type."""
 
     def __init__(self, resources: Iterable[Resource]) -> None:
-        self._uses = Counter((each.type, line) for each in resources for line in set(each.program.frames))
+        self._uses = uses_of_lines(resources)
 
     def own(self, resource: Resource) -> SourceLine | None:
         frames = resource.program.frames

@@ -15,7 +15,7 @@ from ..jsontext import LISTS, OBJECTS
 from ..jsontext.placeholders import Pending
 from ..model import Named, NamedAddress, Opaque, Resource
 from ..model.addresses import snake_case
-from ..model.resource import SourceLine
+from ..model.resource import SourceLine, uses_of_lines
 from ..readers.states import is_a_library
 from . import process
 from .source_text import SourceText
@@ -62,7 +62,7 @@ class LineFinder:
 
     @cached_property
     def _uses(self) -> Counter[tuple[str, SourceLine]]:
-        return Counter((each.type, frame) for each in self._resources for frame in set(each.program.frames))
+        return uses_of_lines(self._resources)
 
     @cached_property
     def _calls(self) -> dict[str, dict[SourceLine, set[SourceLine]]]:

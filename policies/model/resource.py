@@ -1,6 +1,7 @@
 """A Pulumi resource, as rules see it."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, reduce
 from typing import Any, Literal, NamedTuple
@@ -203,3 +204,8 @@ def stack_in(urn: str) -> str | None:
 
 def name_in(urn: str) -> str:
     return urn.split("::", 3)[-1]
+
+
+def uses_of_lines(resources: Iterable[Resource]) -> Counter[tuple[str, SourceLine]]:
+    """For each type and line, how many resources of that type the line leads to."""
+    return Counter((each.type, line) for each in resources for line in set(each.program.frames))
