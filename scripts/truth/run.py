@@ -34,7 +34,7 @@ class Recording:
 def record(folder: Path, seed: str, size: int, mode: Mode) -> Recording:
     stack, chance = Stack(folder), random.Random(seed)
     account, cli = Account(stack.folder), tuple(map(int, re.findall(r"\d+", stack.output("version"))[:2]))
-    services = [draw(chance, f"s{number}", mode, cli) for number in range(size)]
+    services = draw(chance, size, mode, cli)
     stack.write_program(Path(__file__).with_name("program.py").read_text(encoding="utf-8"))
     stack.write_program(json.dumps(list(map(asdict, services))), "services.json")
     stack.env["STANDIN_RANDOM_NAMES"] = "1"

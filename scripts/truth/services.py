@@ -1,5 +1,6 @@
 """Draws small services. Each has one value that stands somewhere, and perhaps a second change beside it."""
 
+import math
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -81,11 +82,17 @@ _AGES = {"deployed": 82, "new": 12, "renamed": 3, "removed": 3}
 _OUTSIDE = {"": 26, "log group deleted": 3, "service deleted": 2, "tag added": 2, "CI deployed": 2, "CI tracked": 4}
 
 
-def draw(chance: random.Random, name: str, mode: Mode, cli: tuple[int, ...]) -> Service:
+def draw(chance: random.Random, size: int, mode: Mode, cli: tuple[int, ...]) -> list[Service]:
+    """The places are dealt like cards, so that no seed is short of one."""
+    deck = [name for name, each in _PLACES.items() if each.needs <= cli for _ in range(each.weight)]
+    places = chance.sample(deck * math.ceil(size / len(deck)), size)
+    return [_service_at(place, f"s{number}", chance, mode) for number, place in enumerate(places)]
+
+
+def _service_at(place: str, name: str, chance: random.Random, mode: Mode) -> Service:
     def pick(weights: dict[str, int]) -> str:
         return chance.choices(list(weights), list(weights.values()))[0]
 
-    place = pick({name: each.weight for name, each in _PLACES.items() if each.needs <= cli})
     row, text, age = _PLACES[place], pick(_TEXTS), pick(_AGES)
     service = Service(
         name,
