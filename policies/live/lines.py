@@ -1,10 +1,8 @@
 """Finds the line of the program that writes a variable, a secret or a field. A wrong line is worse than none."""
 
-import os
 import re
-import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,11 +14,9 @@ from ..jsontext.placeholders import Pending
 from ..model import Named, NamedAddress, Opaque, Resource
 from ..model.addresses import snake_case
 from ..model.resource import SourceLine, uses_of_lines
-from ..readers.states import is_a_library
-from . import process
+from .program_files import ProgramFiles
 from .source_text import SourceText
 
-_MAX_FILES = 5000
 _LITERAL = r"""(?:pulumi\.(?:String|Int)\()?(?:"([^"\\]*)"|'([^'\\]*)'|(-?\d+(?:\.\d+)?))\)?\s*(?:[,})\]]|$)"""
 _VALUE_BESIDE_A_NAME = re.compile(rf"""(?i:value(?:_?from)?)["']?\s*[:=]\s*{_LITERAL}""")
 _VALUE_AFTER_A_KEY = re.compile(rf"\s*{_LITERAL}")
@@ -46,9 +42,8 @@ class LineFinder:
         if not (wanted := _wanted(resource, address)):
             return None
         if wanted not in self._matches:
-            self._matches[wanted] = [
-                each for file, source in self._sources.items() for each in _fitting(wanted, file, source)
-            ]
+            fitting = _fitting(wanted, self._files.sources.values())
+            self._matches[wanted] = [each for each in fitting if not self._files.is_ignored_by_git(each.file)]
         frames, by_distance = set(resource.program.frames), defaultdict(list)
         for line in self._matches[wanted]:
             around = self._calls[resource.type].get(line, set())
@@ -69,37 +64,15 @@ class LineFinder:
         """For each type and line, the frames within whose call it lies."""
         calls: dict[str, dict[SourceLine, set[SourceLine]]] = defaultdict(lambda: defaultdict(set))
         for type_, frame in self._uses:
-            for number in self._sources[frame.file].call_at(frame.line) if frame.file in self._sources else ():
+            source = self._files.sources.get(frame.file)
+            for number in source.call_at(frame.line) if source else ():
                 calls[type_][SourceLine(frame.file, number)].add(frame)
         return calls
 
     @cached_property
-    def _sources(self) -> dict[str, SourceText]:
-        """The files on any call stack, all that those lead to, and the stack's config."""
-        found: dict[str, SourceText] = {}
-        queue, seen = [*dict.fromkeys(Path(frame.file) for _, frame in self._uses), *self._config_files], set()
-        for path in queue:
-            if path not in seen and len(found) < _MAX_FILES and os.path.isfile(path):  # noqa: PTH113 - it never raises
-                seen.add(path)
-                file = path_from(Path.cwd(), path.resolve())
-                if file not in found and not is_a_library(file):
-                    found[file] = SourceText(path.resolve())
-                    queue += found[file].named_files(self._project)
-        ignored = self._ignored_by_git([source.path for source in found.values()])
-        return {file: source for file, source in found.items() if source.path not in ignored}
-
-    def _ignored_by_git(self, paths: list[Path]) -> set[Path]:
-        def ask(*arguments: str, given: bytes = b"") -> str:
-            return os.fsdecode(process.run(["git", *arguments], self._project, os.environ, given=given).output)
-
-        if not (paths and shutil.which("git") and (top := ask("rev-parse", "--show-toplevel").removesuffix("\n"))):
-            return set()
-        inside = b"\0".join(bytes(path) for path in paths if path.is_relative_to(top))  # it stops at any other
-        return set(map(Path, ask("check-ignore", "-z", "--stdin", given=inside).split("\0")))
-
-
-def path_from(folder: Path, path: Path) -> str:
-    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
+    def _files(self) -> ProgramFiles:
+        on_a_call_stack = dict.fromkeys(frame.file for _, frame in self._uses)
+        return ProgramFiles(self._project, [*map(Path, on_a_call_stack), *self._config_files])
 
 
 def _wanted(resource: Resource, address: NamedAddress) -> _Wanted | None:
@@ -154,14 +127,13 @@ def _count(key: str, value: Any) -> int:
     return sum(_count(key, item) for item in value) if isinstance(value, LISTS) else 0
 
 
-def _fitting(wanted: _Wanted, file: str, source: SourceText) -> Iterator[SourceLine]:
+def _fitting(wanted: _Wanted, sources: Collection[SourceText]) -> Iterator[SourceLine]:
     """Not a line that only reads it, declares its type, or gives it another value than the one that is sent."""
     word = wanted.word
     spellings = (
         {word} if wanted.is_a_name or not word[0].islower() else {word, snake_case(word), word[0].upper() + word[1:]}
     )
-    if not any(each in source.text for each in spellings):
-        return
+    holding = {source.path: source for each in spellings for source in sources if each in source.written}
     name = f"(?:{'|'.join(map(re.escape, spellings))})"
     as_a_key = re.compile(
         rf"""(?:^[\s-]*|[{{,(]\s*)["']?{name}["']?\s*:(?![:=]){_A_TYPE}|(?:^\s+|[{{,(]\s*){name}=(?!=)"""
@@ -171,7 +143,8 @@ def _fitting(wanted: _Wanted, file: str, source: SourceText) -> Iterator[SourceL
         rf"""(?i:\bname)["']?\s*[:=(]\s*(?:pulumi\.String\()?(?:["'`]{name}["'`]|(?<=: ){name}$)"""
         rf"""|[(\[]\s*["']{name}["']\s*(?=,)"""
     )
-    for number, line in enumerate(source.lines, 1):
+    lines = ((file, *each) for file, source in holding.items() for each in enumerate(source.lines, 1))
+    for file, number, line in (each for each in lines if any(spelling in each[2] for spelling in spellings)):
         key = as_a_key.search(line)
         named = as_a_name.search(line) if wanted.is_a_name else None
         if not (match := named or key) or _READS.search(line, 0, match.start()):

@@ -1,16 +1,12 @@
-"""A program's files as text: their lines without comments, the extent of a call, and the files that they name."""
+"""One file of a program as text: its lines without comments, the extent of a call, and what it imports or reads."""
 
-import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
-_JAVASCRIPT = (".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs")
-_BY_FOLDER = (".go", ".cs", ".fs", ".java")  # all the files of a folder are one program
-_DATA = (".json", ".yaml", ".yml")
 _MAX_BYTES = 1024 * 1024
 
 _STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
@@ -19,27 +15,35 @@ _WITH_SLASHES = re.compile(rf"({_STRING}|`(?:\\.|[^`\\])*`)|//[^\n]*|/\*.*?\*/",
 _WITH_HASHES = re.compile(
     rf"""^[ \t]*(?:\"\"\".*?\"\"\"|'''.*?''')|(\"\"\".*?\"\"\"|'''.*?'''|{_STRING})|#[^\n]*""", re.DOTALL | re.MULTILINE
 )
-_QUOTED_PATH = re.compile(r"""["'`]([\w@~./-]{1,200})["'`]""")
-_JAVASCRIPT_IMPORT = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']""")
-_PYTHON_IMPORT = re.compile(r"^\s*(?:from\s+([.\w]+)\s+)?import\s+(\([^)]*\)|.*)", re.MULTILINE)
+_DATA_FILE = re.compile(r"""\.(?:json|ya?ml)["'`]""")
+_PATH_BEFORE = re.compile(r"""["'`]([\w@~./-]+)["'`]$""")
+_JAVASCRIPT_IMPORTS = [
+    re.compile(rf"""{word}(?<!\w{word})\s*\(?\s*["']([^"'\n]+)["']""") for word in ("from", "import", "require")
+]
+_PYTHON_IMPORT = re.compile(r"import\s+(\([^)]*\)|[^#\n]*)")
+_BEFORE_A_PYTHON_IMPORT = re.compile(r"\s*(?:from\s+([.\w]+)\s+)?")
 
 
 @dataclass(frozen=True)
 class SourceText:
-    path: Path
+    """A program may have thousands. So each search of a whole text starts with a literal, which `re` finds quickly."""
 
-    @cached_property
-    def text(self) -> str:
-        """Each line keeps its number. Empty if it cannot be read."""
-        with suppress(OSError):
-            if self.path.stat().st_size <= _MAX_BYTES:
-                written = self.path.read_text(encoding="utf-8-sig", errors="replace")
-                return self._comments.sub(lambda match: match[1] or "\n" * match[0].count("\n"), written)
-        return ""
+    path: str
+    written: str
+
+    @classmethod
+    def read(cls, path: str) -> "SourceText":
+        """Empty if it cannot be read, or is too large to be written by hand."""
+        with suppress(OSError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            if os.fstat(file.fileno()).st_size <= _MAX_BYTES:
+                return cls(path, file.read().decode("utf-8-sig", errors="replace"))
+        return cls(path, "")
 
     @cached_property
     def lines(self) -> list[str]:
-        return self.text.split("\n")
+        """Without comments. Each keeps its number."""
+        text = self._comments.sub(lambda match: match[1] or "\n" * match[0].count("\n"), self.written)
+        return re.split(r"\r?\n", text)
 
     def call_at(self, line: int) -> range:
         """The lines from this one to where its brackets close."""
@@ -50,50 +54,36 @@ class SourceText:
                 return range(line, number + 1)
         return range(line, line + 1)
 
-    def named_files(self, project: Path) -> Iterator[Path]:
-        """Those that it imports, or reads as data. Some may not exist."""
-        here, ending = self.path.parent, self.path.suffix
-        data = (name for name in _QUOTED_PATH.findall(self.text) if name.endswith(_DATA) and ending not in _DATA)
-        yield from (folder / name.lstrip("/") for name in data for folder in (here, project))
-        if ending in _BY_FOLDER:
-            yield from here.glob(f"*{ending}")
-        for name in _JAVASCRIPT_IMPORT.findall(self.text) if ending in _JAVASCRIPT else ():
-            yield from (file for base in _javascript_bases(name, here, project) for file in _javascript_files(base))
-        for package, names in _PYTHON_IMPORT.findall(self.text) if ending == ".py" else ():
-            folders = (
-                [here.joinpath(*[".."] * (len(package) - len(package.lstrip(".")) - 1))]
-                if package.startswith(".")
-                else [project, here]
-            )
-            for module in (package, *(f"{package}.{name}" for name in re.findall(r"[\w.]+", names))):
-                bases = (folder.joinpath(*filter(None, module.split("."))) for folder in folders)
-                yield from (Path(f"{base}{ending}") for base in bases for ending in (".py", "/__init__.py"))
+    def data_files(self) -> Iterator[str]:
+        for ending in self._outside_comments(_DATA_FILE):
+            if quoted := _PATH_BEFORE.search(self.written, max(0, ending.start() - 200), ending.end()):
+                yield quoted[1]
+
+    def javascript_imports(self) -> Iterator[str]:
+        return (match[1] for match in self._outside_comments(*_JAVASCRIPT_IMPORTS))
+
+    def python_imports(self) -> Iterator[tuple[str, list[str]]]:
+        """What follows `from`, and the names that follow `import`."""
+        for match in self._outside_comments(_PYTHON_IMPORT):
+            line_start = self.written.rfind("\n", 0, match.start()) + 1
+            if before := _BEFORE_A_PYTHON_IMPORT.fullmatch(self.written, line_start, match.start()):
+                yield before[1] or "", re.findall(r"[\w.]+", re.sub("#.*", "", match[1]))
+
+    def _outside_comments(self, *patterns: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """Reads the comments only up to the last match, which is mostly near the top."""
+        matches = [each for pattern in patterns for each in pattern.finditer(self.written)]
+        comments_and_strings, next_one = self._comments.finditer(self.written), None
+        for match in sorted(matches, key=re.Match.start):
+            if not next_one or next_one.end() <= match.start():
+                next_one = next((each for each in comments_and_strings if each.end() > match.start()), None)
+            if not next_one or next_one[1] or match.start() < next_one.start():
+                yield match
 
     @property
     def _comments(self) -> re.Pattern[str]:
-        return _WITH_HASHES if self.path.suffix in (".py", ".yaml", ".yml") else _WITH_SLASHES
+        return _WITH_HASHES if self.path.endswith((".py", ".yaml", ".yml")) else _WITH_SLASHES
 
     @cached_property
     def _code(self) -> list[str]:
-        """Without strings, whose brackets close nothing."""
-        return self._comments.sub(lambda match: "\n" * match[0].count("\n"), self.text).split("\n")
-
-
-def _javascript_bases(name: str, here: Path, project: Path) -> Iterator[Path]:
-    if name.startswith("."):
-        yield here / name
-        return
-    # The usual aliases of tsconfig.json, and the packages of a workspace, which are links.
-    yield from (folder / re.sub(r"^[@~]/", "", name) for folder in (project, project / "src"))
-    for package in (folder / "node_modules" / name for folder in (here, *here.parents)):
-        if package.is_symlink():
-            yield from (package, package / "src")
-            with suppress(OSError, ValueError, LookupError, TypeError):
-                yield package / json.loads((package / "package.json").read_bytes())["main"]
-
-
-def _javascript_files(base: Path) -> Iterator[Path]:
-    """An ES module names a TypeScript file by the ending that it is compiled to."""
-    stem = re.sub(r"\.[mc]?[jt]s$", "", str(base))
-    files = (Path(f"{stem}{index}{ending}") for index in ("", "/index") for ending in _JAVASCRIPT)
-    yield from filter(None, [next(filter(Path.is_file, files), None)])
+        """Without strings too, whose brackets close nothing."""
+        return self._comments.sub(lambda match: "\n" * match[0].count("\n"), self.written).split("\n")

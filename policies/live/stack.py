@@ -28,7 +28,8 @@ from . import failures, process, saved_refreshes
 from .config_secrets import ConfigSecrets
 from .failures import PULUMI
 from .hook.loading import Notes, hook_variables, why_no_hook
-from .lines import LineFinder, path_from
+from .lines import LineFinder
+from .program_files import path_from
 from .project import config_file_in, project_file, setting_of
 from .secrets import Json, secrets_by_urn, unmasked
 

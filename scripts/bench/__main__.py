@@ -21,7 +21,8 @@ from typing import Any
 from policies.cli.main import main as run_command
 from policies.diagnosis.diagnose import Request, diagnose
 from policies.diagnosis.evidence import Live
-from policies.live.lines import LineFinder, path_from
+from policies.live.lines import LineFinder
+from policies.live.program_files import path_from
 from policies.model import TASK_DEFINITION, Deployed, Named, Resource
 from policies.model.addresses import snake_case
 from policies.model.resource import SourceLine
@@ -219,31 +220,34 @@ def lines(folder: Path) -> Iterator[Row]:
     """Each of 20 tasks has a fault, in a file of its own."""
     project, names = folder / "repository", [f"NAME_{number}" for number in range(20)]
     (project / "src").mkdir(parents=True)
-    filler = "".join(f"export const value{line} = compute({line}); // a comment\n" for line in range(60))
+    filler = 'import * as aws from "@pulumi/aws";\nimport { compute } from "./module0";\n'
+    filler += "".join(f"export const value{line} = compute({line}); // a comment\n" for line in range(60))
     for number in range(5000):
         entry = f'export const entry = {{ name: "{names[number]}" }};\n' if number < len(names) else ""
         (project / "src" / f"module{number}.ts").write_text(entry + filler, encoding="utf-8")
-    subprocess.run(["git", "init", "--quiet"], cwd=project, check=True)
-    source = SourceLine(path_from(Path.cwd(), project / "index.ts"), 1)
+    for git in (["init", "--quiet"], ["add", "."]):
+        subprocess.run(["git", *git], cwd=project, check=True)
     texts = (json.dumps([{"name": "web", "environment": [{"name": name}]}]) for name in names)
-    tasks = [
-        Resource(TASK_DEFINITION, "", "", {"containerDefinitions": text}).with_program(source=source) for text in texts
-    ]
+    tasks = [Resource(TASK_DEFINITION, "", "", {"containerDefinitions": text}) for text in texts]
 
-    def find() -> None:
-        finder = LineFinder(project, [], tasks)
-        if not all(
-            finder.written_at(task, (Named("web"), "environment", Named(name)))
-            for task, name in zip(tasks, names, strict=True)
-        ):
-            sys.exit("A planted line was not found.")
+    def work(imported: int) -> Work:
+        index = project / f"index{imported}.ts"
+        index.write_text("".join(f'import "./src/module{number}";\n' for number in range(imported)), encoding="utf-8")
+        made = [task.with_program(source=SourceLine(path_from(Path.cwd(), index), 1)) for task in tasks]
 
-    for imported in (200, 5000):
-        imports = "".join(f'import "./src/module{number}";\n' for number in range(imported))
-        (project / "index.ts").write_text(imports, encoding="utf-8")
-        taken = median(seconds(find, 1) for _ in range(ROUNDS))
-        title = f"finding 20 lines in a repository of 5,000 source files, of which the program imports {imported:,}"
-        yield Row(title, f"**{taken:.2f} s**", "at most 0.5 s", taken <= 0.5)
+        def find() -> None:
+            finder = LineFinder(project, [], made)
+            for task, name in zip(made, names, strict=True):
+                if not finder.written_at(task, (Named("web"), "environment", Named(name))):
+                    sys.exit("A planted line was not found.")
+
+        return find
+
+    find = work(500)
+    taken = median(seconds(find, 1) for _ in range(ROUNDS))
+    title = "finding 20 lines in a repository of 5,000 source files, of which the program imports 500"
+    yield Row(title, f"**{taken:.2f} s**", "at most 0.5 s", taken <= 0.5)
+    yield tenfold("the same if it imports all 5,000, against 500", work(5000), find)
 
 
 def _clean_tasks() -> list[dict[str, Any]]:

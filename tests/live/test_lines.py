@@ -111,6 +111,13 @@ def test_a_line_that_only_looks_like_that(find, file, line):
             {"a.py": "", "Pulumi.dev.yaml": "config:\n  shop:env:\n    - name: FLAG", "Pulumi.prod.yaml": "FLAG:"},
             "Pulumi.dev.yaml:3",
         ),
+        ({"a.ts": '// import "./b";\n/*\nimport "./b";\n*/ reimport("./b")', "b.ts": "{ FLAG: a }"}, None),
+        ({"a.ts": 'const url = "http://a"; require("./b"); // why', "b.ts": "{ FLAG: a }"}, "b.ts:1"),
+        ({"a.ts": 'import { x } from "@/b";', "src/b.ts": "{ FLAG: a }"}, "src/b.ts:1"),
+        ({"a.py": '"""\nimport b\n"""\nimport c  # not b\nprint("import b")', "b.py": "dict(FLAG=a)"}, None),
+        ({"a.py": "import os, lib.b", "lib/b.py": "from .. import (\n  c,\n)", "c.py": "dict(FLAG=a)"}, "c.py:1"),
+        ({"a.py": '# open("task.json")', "task.json": '{"name": "FLAG"}'}, None),
+        ({"a.go": "", "b.go": '"name": pulumi.String("FLAG"),'}, "b.go:1"),
         ({"a.ts": 'import "./node_modules/b";', "node_modules/b.js": "{ FLAG: a }"}, None),
     ],
 )
@@ -122,10 +129,19 @@ def test_a_line_in_another_tasks_call_is_not_this_ones(find):
     assert find({"a.ts": "make(shared)\nmake(\n{ FLAG: a })"}, others=[("a.ts", 2)]) is None
 
 
-def test_what_git_ignores_is_skipped(find):
+@pytest.mark.parametrize(("file", "pattern"), [("b.ts", "b.ts"), ("dist/a/b.ts", "dist/"), ("lib/b.ts", "b.ts")])
+def test_what_git_ignores_is_skipped(find, file, pattern):
     subprocess.run(["git", "init", "--quiet"], check=True)
-    files = {"a.ts": 'import "./b"; import "./c";', "b.ts": "{ FLAG: a }", "c.ts": "{ FLAG: a }", ".gitignore": "b.ts"}
-    assert find(files) == "c.ts:1"
+    files = {"a.ts": f'import "./{file}"; import "./lib/c";', file: "{ FLAG: a }", "lib/c.ts": "{ FLAG: a }"}
+    assert find(files | {".gitignore": pattern}) == "lib/c.ts:1"
+
+
+def test_a_workspaces_package_is_the_programs_own(find):
+    Path("node_modules").mkdir()
+    Path("node_modules/shared").symlink_to("../packages/shared")
+    Path("loop").symlink_to("loop")
+    files = {"infra/a.ts": 'import "shared"; import "../loop";', "packages/shared/src/index.ts": "{ FLAG: a }"}
+    assert find(files) == "packages/shared/src/index.ts:1"
 
 
 @pytest.mark.parametrize(
