@@ -192,9 +192,10 @@ class LiveStack:
             history = _parsed(self._ask("stack", "history", "--json", "--page-size=100"), list)
             if not (refreshes := saved_refreshes.since_the_last_update(history)):
                 return live
+            states = self._exported.values() if self._exported else self._export()
             return replace(
                 live,
-                rewritten=saved_refreshes.rewritten_by(refreshes, self._export()),
+                rewritten=saved_refreshes.rewritten_by(refreshes, states),
                 refresh_deleted_something=any(each.deleted_something for each in refreshes),
             )
 
