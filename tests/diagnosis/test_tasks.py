@@ -10,6 +10,7 @@ from policies.model.opaque import UNKNOWN_STRING
 
 from ..helpers import env, web
 from ..pulumi_files import export, preview, secret, state, step, values
+from .previews import UNKNOWN_TEXT, ask, task
 
 ROUTER = web(name="logs", firelensConfiguration={"type": "fluentbit"})
 SENT = values(web(environment=env(("B", "hunter2"), ("A", "1"))), ROUTER)
@@ -241,3 +242,15 @@ def test_empty_blocks_are_differences(explain):
 def test_full_shows_a_harmless_reordering_as_harmless(explain):
     lines = [" ".join(line.split()) for line in explain(export(DEPLOYED), "--full").out.splitlines()]
     assert {'. "containerDefinitions": [ in another order', '. "environment": [ in another order'} <= set(lines)
+
+
+@pytest.mark.parametrize(
+    ("hook", "advice"),
+    [
+        ("other language", "run this again after `pulumi up`"),
+        ("switched off", "unset ECS_DIFF_GUARD_PLACEHOLDERS"),
+        ("stood back", "use `previewable` in the program, or run this again after `pulumi up`"),
+    ],
+)
+def test_previewable_is_advised_only_where_it_exists_and_is_on(hook, advice):
+    assert [gap.next_step for gap in ask([task(None, UNKNOWN_TEXT)], hook=hook).unseen] == [advice]

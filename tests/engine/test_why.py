@@ -239,3 +239,11 @@ def test_from_another_folder_on_a_stack_that_is_not_selected_and_has_no_config_f
     assert (code, answer["findings"][0]["source"]["file"]) == (1, "project/__main__.py")
     stack.project = project
     assert {path.name for path in files_of(stack).keys() ^ before.keys()} <= {"Pulumi.dev.yaml"}  # with Pulumi's salt
+
+
+def test_replay_says_that_it_cannot_work_in_another_language(stack):
+    write(stack, CHAIN.format(build='"1"'))
+    (stack.folder / "Pulumi.yaml").write_text("name: shop\nruntime: go\n", encoding="utf-8")
+    stack.wrap_pulumi(f"os.chdir({str(stack.project)!r})")  # no Go host is installed, so the Python program runs
+    _, answer = why(stack, "--replay", "--cwd", stack.folder)
+    assert answer["notes"] == ["--replay does nothing here: it works only in Node.js and Python programs."]
