@@ -126,6 +126,8 @@ def _step(entries: list[dict[str, Any]], reader: StateReader, planned_outputs: A
     """Joins the entries that `--refresh` and `--show-replacement-steps` give for one URN."""
     main = max(reversed(entries), key=lambda entry: (entry["op"] != "refresh", bool(entry.get("newState"))))
     refresh = next((entry for entry in entries if entry["op"] == "refresh"), main)
+    own = "newState" if main.get("newState") else "oldState"
+    main = main | {own: main[own] | {"urn": main["urn"]}}  # in an edited file, the two may disagree
 
     def state(entry: dict[str, Any], key: str) -> Resource | None:
         defaults = {"urn": entry["urn"], "provider": entry.get("provider")}

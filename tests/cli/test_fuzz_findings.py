@@ -18,3 +18,13 @@ def test_an_unreadable_definition_is_not_checked_even_if_it_is_not_replaced(cli,
     steps = preview(step(operation, state(inputs), None if operation == "delete" else state(inputs)))
     done = cli("explain", "--full", "p.json", files={"p.json": steps})
     assert (done.code, "Not checked: api" in done.out) == (2, True)
+
+
+@pytest.mark.parametrize("operation", ["create", "replace", "delete"])
+def test_a_step_is_about_its_own_urn_even_if_its_state_gives_another(cli, operation):
+    old, new = state(values(web())), state(values(web(cpu=1)))
+    clean = step(operation, None if operation == "create" else old, None if operation == "delete" else new)
+    side = "oldState" if operation == "delete" else "newState"
+    edited = clean | {side: clean[side] | {"urn": "urn:pulumi:dev::shop::redacted::other"}}
+    expected, done = (cli("explain", "p.json", files={"p.json": preview(each)}) for each in (clean, edited))
+    assert (done.out, done.err) == (expected.out, expected.err)
