@@ -133,7 +133,6 @@ def _fitting(wanted: _Wanted, sources: Collection[SourceText]) -> Iterator[Sourc
     spellings = (
         {word} if wanted.is_a_name or not word[0].islower() else {word, snake_case(word), word[0].upper() + word[1:]}
     )
-    holding = {source.path: source for each in spellings for source in sources if each in source.written}
     name = f"(?:{'|'.join(map(re.escape, spellings))})"
     as_a_key = re.compile(
         rf"""(?:^[\s-]*|[{{,(]\s*)["']?{name}["']?\s*:(?![:=]){_A_TYPE}|(?:^\s+|[{{,(]\s*){name}=(?!=)"""
@@ -143,8 +142,7 @@ def _fitting(wanted: _Wanted, sources: Collection[SourceText]) -> Iterator[Sourc
         rf"""(?i:\bname)["']?\s*[:=(]\s*(?:pulumi\.String\()?(?:["'`]{name}["'`]|(?<=: ){name}$)"""
         rf"""|[(\[]\s*["']{name}["']\s*(?=,)"""
     )
-    lines = ((file, *each) for file, source in holding.items() for each in enumerate(source.lines, 1))
-    for file, number, line in (each for each in lines if any(spelling in each[2] for spelling in spellings)):
+    for place, line in _lines_with(spellings, sources):
         key = as_a_key.search(line)
         named = as_a_name.search(line) if wanted.is_a_name else None
         if not (match := named or key) or _READS.search(line, 0, match.start()):
@@ -152,4 +150,13 @@ def _fitting(wanted: _Wanted, sources: Collection[SourceText]) -> Iterator[Sourc
         own = line[match.end() :].partition("}")[0]
         literal = _VALUE_BESIDE_A_NAME.search(own) if named else _VALUE_AFTER_A_KEY.match(own)
         if not literal or wanted.values is None or literal[literal.lastindex or 0] in wanted.values:
-            yield SourceLine(file, number)
+            yield place
+
+
+def _lines_with(spellings: Collection[str], sources: Collection[SourceText]) -> Iterator[tuple[SourceLine, str]]:
+    """Few files hold any, so the others are never cut into lines."""
+    holding = {source.path: source for each in spellings for source in sources if each in source.written}
+    for file, source in holding.items():
+        for number, line in enumerate(source.lines, 1):
+            if any(each in line for each in spellings):
+                yield SourceLine(file, number), line
