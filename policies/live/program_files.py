@@ -14,6 +14,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
+from ..readers.files import path_from
 from ..readers.states import is_a_library
 from . import process
 from .source_text import SourceText
@@ -24,10 +25,6 @@ _BY_FOLDER = (".go", ".cs", ".fs", ".java")  # all the files of a folder are one
 _DATA = (".json", ".yaml", ".yml")
 _SCRIPT_ENDING = re.compile(r"\.[mc]?[jt]s$")
 _ALIAS = re.compile(r"^[@~]/")
-
-
-def path_from(folder: Path, path: Path) -> str:
-    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
 
 
 class ProgramFiles:

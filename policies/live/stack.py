@@ -22,6 +22,7 @@ from ..model.opaque import is_hidden
 from ..model.resource import SourceLine
 from ..model.text import quotation
 from ..readers import Assumptions, Document, InputError, Step, export, preview
+from ..readers.files import path_from
 from ..readers.states import well_formed
 from ..runner.isolation import Warn
 from . import failures, process, saved_refreshes
@@ -29,7 +30,6 @@ from .config_secrets import ConfigSecrets
 from .failures import PULUMI
 from .hook.loading import Notes, hook_variables, why_no_hook
 from .lines import LineFinder
-from .program_files import path_from
 from .project import config_file_in, project_file, setting_of
 from .secrets import Json, secrets_by_urn, unmasked
 

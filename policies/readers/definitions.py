@@ -14,6 +14,7 @@ from ..jsontext.syntax import Lines, Position
 from ..model import TASK_DEFINITION, Finding, InFile, Resource
 from ..provider.versions import NEWEST
 from .document import Assumptions, Document, Source
+from .files import path_from
 from .signs import has_ecs_only_field, has_name_and_image, is_surely_a_container
 
 # Around task definitions: the AWS CLI's wrapper, that of recorded SDK responses, and a list's.
@@ -55,7 +56,7 @@ def task_in_file(file: str, inputs: dict[str, Any], assumptions: Assumptions) ->
     if assumptions.network_mode:
         inputs = {"networkMode": assumptions.network_mode, **inputs}
     path = Path(os.path.abspath(file))  # noqa: PTH100 - `resolve` would follow links
-    relative = Path(os.path.relpath(path)) if path.drive == Path.cwd().drive else path
+    relative = path_from(Path.cwd(), path)
     return Resource(
         type=TASK_DEFINITION,
         name=path.name,
@@ -64,7 +65,7 @@ def task_in_file(file: str, inputs: dict[str, Any], assumptions: Assumptions) ->
         provider_version=assumptions.provider_version or NEWEST,
         written=InFile(
             holds="everything" if "family" in inputs else "containers",
-            spellings=(relative.as_posix(), f"./{relative.as_posix()}", path.as_posix()),
+            spellings=(relative, f"./{relative}", path.as_posix()),
         ),
     )
 

@@ -107,3 +107,7 @@ def _enters(parent: str, name: str) -> bool:
     if Path(parent).resolve().name == _BACKEND:
         return name == "stacks"
     return name == _BACKEND or not (name in _SKIPPED or name.startswith("."))
+
+
+def path_from(folder: Path, path: Path) -> str:
+    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()

@@ -22,12 +22,12 @@ from policies.cli.main import main as run_command
 from policies.diagnosis.diagnose import Request, diagnose
 from policies.diagnosis.evidence import Live
 from policies.live.lines import LineFinder
-from policies.live.program_files import path_from
 from policies.model import TASK_DEFINITION, Deployed, Named, Resource
 from policies.model.addresses import snake_case
 from policies.model.resource import SourceLine
 from policies.provider.definition import read_containers
 from policies.readers import Assumptions
+from policies.readers.files import path_from
 from policies.readers.preview import of_digest
 from policies.runner.config import parse_config
 from policies.runner.run import run_rules
