@@ -43,10 +43,15 @@ def _paragraph(text: str) -> str:
     return textwrap.fill(" ".join(text.split()), 120, break_long_words=False, break_on_hyphens=False)
 
 
+def address_of(source: str) -> str:
+    """The URL of a piece of evidence, which a rule gives as a URL or as `owner/repository#number`."""
+    thread = re.fullmatch(r"([\w.-]+/[\w.-]+)#(\d+)", source)
+    return f"https://github.com/{thread[1]}/issues/{thread[2]}" if thread else source
+
+
 def _link(source: str) -> str:
-    if thread := re.fullmatch(r"([\w.-]+/[\w.-]+)#(\d+)", source):
-        return f"[{source}](https://github.com/{thread[1]}/issues/{thread[2]})"
-    return f"<{source}>"
+    address = address_of(source)
+    return f"<{source}>" if address == source else f"[{source}]({address})"
 
 
 def _lines_of_json(value: Any, indent: str = "", depth: int = 0) -> str:

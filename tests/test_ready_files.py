@@ -17,7 +17,7 @@ def test_a_ready_config_states_the_level_of_every_policy(name):
     assert parse_config(config)
     expected = {rule.name: "advisory" if name == "audit" else rule.level for rule in RULES}
     if name != "audit":
-        expected |= {"env-value-empty": "disabled", "definition-known": "disabled", "ignored-edits": "disabled"}
+        expected |= {"env-value-empty": "disabled", "ignored-edits": "disabled"}
         assert config["health-check-defaults"]["onlyAffectedProviders"] is True
     if name == "remediate":
         expected |= {rule.name: "remediate" for rule in RULES if rule.remediates}

@@ -114,7 +114,7 @@ def test_the_package_and_the_pack_ask_for_the_same_versions():
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
+    "page", [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
 )
 def test_each_link_of_the_manual_leads_somewhere(page):
     def leads_somewhere(file, anchor):

@@ -57,5 +57,6 @@ class Rule:
     remediates: str | None = None  # what the remediation writes, and when
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a JSON schema for each
     always_advisory: bool = False
+    reads_containers: bool = True  # of the task definitions that it sees. It cannot pass one whose text is unknown
     # Under `ignoreChanges` a policy sees the old value of an input, so no edit could clear its finding.
     silent_when_ignored: bool = True

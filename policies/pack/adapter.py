@@ -1,6 +1,8 @@
 """Turns each rule into one of the SDK's policies."""
 
-from collections.abc import Mapping
+import inspect
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,33 +18,46 @@ from pulumi_policy import (
     StackValidationPolicy,
 )
 
-from ..model import Deployed, Level, Opaque, Resource, Rule
-from ..rules import RULES
+from ..compare.resources import why_unreadable
+from ..model import TASK_DEFINITION, Deployed, Level, Opaque, Resource, Rule
+from ..policy_pages import address_of
+from ..rules import RULES, definition_known
 from ..runner.config import Setting, option_schemas, unknown_options
 from ..runner.evidence import Predicted
 from ..runner.isolation import isolated, once
-from ..runner.result import Result, describe_all
+from ..runner.result import Result
 from ..runner.run import remediate, run_rules
-from .advisories import Report, advise
+from .reporting import Message, Report, Reporter
 from .resources import to_resource
+from .unread import describe_unread
 
 warn = once(pulumi.log.warn)
+
+# The reasons for which a policy answers "not applicable". Without that answer, the engine records a pass.
 OTHER_TYPE = "It reads other types of resource."
+CRASHED = "It failed, and was skipped."
+_NOT_READ = "It could not read the container definitions."
+_NOT_MANAGED = "The program does not manage this resource."
+_ONLY_RESOURCES = "It checks each resource by itself."
+_ONLY_AFTER_UPDATE = "It runs only after an update."
 
 
 def all_policies() -> list[Policy]:
     """Every policy of ecs-diff-guard, to add to the list of a `PolicyPack`."""
-    return policies(gated=False)
+    return make_policies(gated=False)
 
 
-def policies(*, gated: bool) -> list[Policy]:
-    # Only the gate tells a policy its level. Without that, a cause that `read-back` left out might have blocked.
+def make_policies(*, gated: bool) -> list[Policy]:
+    """Makes one policy for each rule. `gated` says whether `gate.py` stands in front of them."""
+    # Only the gate is sure of a policy's level. Without that, a cause that `read-back` left out might have blocked.
     predicted: Predicted | None = {} if gated else None
-    return [(_ResourcePolicy if rule.scope == "resource" else _StackPolicy)(rule, gated, predicted) for rule in RULES]
+    return [_class_for(rule)(rule, Reporter(gated=gated), predicted) for rule in RULES]
 
 
-class _ResourcePolicy(ResourceValidationPolicy):
-    def __init__(self, rule: Rule, gated: bool, predicted: Predicted | None) -> None:
+class RulePolicy(ResourceValidationPolicy, StackValidationPolicy):
+    """Runs one rule in the engine. It is of both kinds, so the SDK calls it for each resource and at the end."""
+
+    def __init__(self, rule: Rule, reporter: Reporter, predicted: Predicted | None) -> None:
         Policy.__init__(
             self,
             name=rule.name,
@@ -53,46 +68,20 @@ class _ResourcePolicy(ResourceValidationPolicy):
             severity=Severity(rule.severity),
             remediation_steps=" ".join(rule.fix.split()),
             tags=["ecs", *rule.tags],
+            url=address_of(rule.evidence[0]),
         )
         self.rule = rule
-        self._gated = gated
+        self.reporter = reporter
         self._predicted = predicted
-        # The SDK applies the real level itself, and does not tell a policy what it is.
+        # The SDK applies the real level itself, and does not pass it to a policy. So the gravest is assumed at first.
         self._setting = Setting(rule, "mandatory", {})
 
     def use_level(self, level: Level) -> None:
         if level != self._setting.level:
             self._setting = replace(self._setting, level=level)
 
-    def has_validation(self) -> bool:
-        return True
-
-    def has_remediation(self) -> bool:
-        return bool(self.rule.remediates)
-
-    def validate(self, args: Any, report_violation: Any) -> None:
-        results: list[Result] = []
-        with isolated(self.name, args.name, warn):
-            setting = self.configured(args.get_config())
-            if self._reads(args):
-                results += run_rules([to_resource(args)], [setting], warn, self._predicted)
-        self._say_if_not_applicable(args)
-        self._report(results, report_violation)
-
-    def remediate(self, args: ResourceValidationArgs) -> Any:
-        self._say_if_not_applicable(args)
-        with isolated(self.name, args.name, warn):
-            self.use_level("remediate")  # the SDK calls this at no other level
-            resource = to_resource(args)
-            mended = remediate(resource, [self.configured(args.get_config())], warn)
-            if mended is not resource:
-                # In place: a copy of the props would write every secret in them to the state as plain text.
-                args.props["containerDefinitions"] = mended.inputs["containerDefinitions"]  # type: ignore[index]
-                return args.props
-        return None
-
-    def configured(self, options: Mapping[str, Any]) -> Setting:
-        """The SDK hands over the same options with every resource, so they are read only once."""
+    def use_options(self, options: Mapping[str, Any]) -> Setting:
+        """Takes the policy's options. The SDK hands over the same ones with every resource, so they are read once."""
         setting = self._setting
         if options != setting.options:
             setting = self._setting = replace(setting, options=options)
@@ -101,67 +90,156 @@ class _ResourcePolicy(ResourceValidationPolicy):
                 warn(f"In the config of ecs-diff-guard, {problem}. That key is ignored.")
         return setting
 
+    def has_validation(self) -> bool:
+        return True
+
+    def has_remediation(self) -> bool:
+        return bool(self.rule.remediates)
+
+    def validate(self, args: Any, report_violation: Any) -> None:
+        if _reports_advisories(report_violation):
+            self.use_level("advisory")
+        with isolated(self.name, "its config", warn):
+            self.use_options(args.get_config())
+        if isinstance(args, StackValidationArgs):
+            self._validate_stack(args, report_violation)
+        else:
+            self._validate_resource(args, report_violation)
+
+    def remediate(self, args: ResourceValidationArgs) -> Any:
+        self._leave_if_not_applicable(args)
+        with isolated(self.name, args.name, warn):
+            self.use_level("remediate")  # the SDK calls this at no other level
+            resource = to_resource(args)
+            mended = remediate(resource, [self.use_options(args.get_config())], warn)
+            if mended is not resource:
+                # In place: a copy of the props would write every secret in them to the state as plain text.
+                args.props["containerDefinitions"] = mended.inputs["containerDefinitions"]  # type: ignore[index]
+                return args.props
+        return None
+
+    @abstractmethod
+    def _validate_resource(self, args: ResourceValidationArgs, report: Report) -> None: ...
+
+    @abstractmethod
+    def _validate_stack(self, args: StackValidationArgs, report: Report) -> None: ...
+
+    def _run(self, resources: Sequence[Resource]) -> tuple[list[Result], str | None]:
+        """Runs the rule. Returns its results, and the reason if finding nothing would not mean that all is well."""
+        crashes: list[Resource] = []
+        results = list(run_rules(resources, [self._setting], warn, self._predicted, on_crash=crashes.append))
+        if crashes:
+            return results, CRASHED
+        return results, _NOT_READ if self.rule.reads_containers and any(map(_is_unread, resources)) else None
+
     def _reads(self, args: ResourceValidationArgs) -> bool:
-        """`pulumi policy analyze` passes a resource from `.get()` too, with no inputs. A component never has any."""
+        """Whether the rule looks at this resource."""
+        # `pulumi policy analyze` passes a resource from `.get()` too, with no inputs. A component never has any.
         is_programs_own = len(args.props) > 0 or args.resource_type.startswith("awsx:")
         return is_programs_own and args.resource_type in self.rule.types | self.rule.reads
 
-    def _say_if_not_applicable(self, args: ResourceValidationArgs) -> None:
-        """Raises, as that is how the SDK is told."""
+    def _leave_if_not_applicable(self, args: ResourceValidationArgs) -> None:
+        """Ends the validation if the rule does not report on this resource. `not_applicable` raises."""
         if args.resource_type not in self.rule.types:
             args.not_applicable(OTHER_TYPE)
         if not self._reads(args):
-            args.not_applicable("The program does not manage this resource.")
-
-    def _report(self, results: list[Result], report: Report) -> None:
-        may_block = pulumi.runtime.is_dry_run() or self._setting.options.get("blockDuringUpdate", True)
-        advisories = []
-        for result in results:
-            at_own_level = [each for each in result.findings if may_block and result.level_of(each) != "advisory"]
-            advisory = [each for each in result.findings if not may_block or result.level_of(each) == "advisory"]
-            if at_own_level:
-                report(describe_all(at_own_level), result.resource.urn)
-            if advisory:
-                advisories.append((result.resource, describe_all(advisory)))
-        advise(advisories, report, gated=self._gated, name_resources=self.rule.scope != "resource")
+            args.not_applicable(_NOT_MANAGED)
 
 
-class _StackPolicy(_ResourcePolicy, StackValidationPolicy):
-    """Stack policies see only outputs. Being a resource policy too, this one is shown each resource's inputs first.
+class ResourcePolicy(RulePolicy):
+    """Checks a rule that needs only one resource. At the end of an update it reports what it has held back."""
 
-    It cannot borrow them from the other policies, which may all be disabled.
+    def _validate_resource(self, args: ResourceValidationArgs, report: Report) -> None:
+        self._leave_if_not_applicable(args)
+        results: list[Result] = []
+        gap: str | None = CRASHED
+        with isolated(self.name, args.name, warn):
+            results, gap = self._run([to_resource(args)])
+        self.reporter.report_on_resource(results, self._setting, report)
+        if gap and not _has_findings(results):
+            args.not_applicable(gap)
+
+    def _validate_stack(self, args: StackValidationArgs, report: Report) -> None:
+        if not self.reporter.holds_findings:
+            args.not_applicable(_ONLY_RESOURCES)
+        self.reporter.report_on_stack([], self._setting, report)
+
+
+class StackPolicy(RulePolicy):
+    """Checks a rule that needs the whole stack.
+
+    Pulumi gives a stack policy only outputs, so this one collects each resource's inputs first. It cannot borrow them
+    from the other policies, which may all be disabled.
     """
 
-    def __init__(self, rule: Rule, gated: bool, predicted: Predicted | None) -> None:
-        super().__init__(rule, gated, predicted)
+    def __init__(self, rule: Rule, reporter: Reporter, predicted: Predicted | None) -> None:
+        super().__init__(rule, reporter, predicted)
         self._sent: dict[str, Resource] = {}
 
-    def validate(self, args: Any, report_violation: Any) -> None:
-        if not isinstance(args, StackValidationArgs):
-            with isolated(self.name, args.name, warn):
-                if self._reads(args) and self._runs_now():
-                    self._sent[args.urn] = to_resource(args)
-            self._say_if_not_applicable(args)
-            return
-        stack: list[Resource] = []
+    def _validate_resource(self, args: ResourceValidationArgs, report: Report) -> None:
+        with isolated(self.name, args.name, warn):
+            if self._reads(args) and self._runs_now():
+                self._sent[args.urn] = to_resource(args)
+        self._leave_if_not_applicable(args)
+        # In a user's own pack, the engine lists this as a resource policy, and would record a pass here.
+        args.not_applicable("It checks the stack as a whole, after the last resource.")
+
+    def _validate_stack(self, args: StackValidationArgs, report: Report) -> None:
         results: list[Result] = []
+        gap: str | None = CRASHED
         with isolated(self.name, "the stack", warn):
-            stack = self._stack(args)
-            results += run_rules(stack, [self.configured(args.get_config())], warn, self._predicted)
-        if not any(resource.type in self.rule.types for resource in stack):
-            args.not_applicable(OTHER_TYPE if self._runs_now() else "It runs only after an update.")
-        self._report(results, report_violation)
+            stack = self._join_with_outputs(args)
+            results, gap = self._run(stack)
+            if not any(resource.type in self.rule.types for resource in stack):
+                gap = OTHER_TYPE if self._runs_now() else _ONLY_AFTER_UPDATE
+        self._report(results, report)
+        if gap and not _has_findings(results):
+            args.not_applicable(gap)
+
+    def _report(self, results: Sequence[Result], report: Report) -> None:
+        self.reporter.report_on_stack(results, self._setting, report)
 
     def _runs_now(self) -> bool:
-        """In a preview, outputs may be planned rather than stored."""
+        """Whether the rule runs in this operation. In a preview, outputs may be planned rather than stored."""
         return self.rule.scope != "deployed" or not pulumi.runtime.is_dry_run()
 
-    def _stack(self, args: StackValidationArgs) -> list[Resource]:
-        stored = [to_resource(resource) for resource in args.resources if resource.urn in self._sent]
-        return [
-            replace(self._sent[resource.urn], deployed=Deployed(resource.inputs)).with_program(
-                dependencies=resource.program.dependencies
-            )
-            for resource in stored
-            if self.rule.scope != "deployed" or resource["arn"].value is not Opaque.UNKNOWN
-        ]
+    def _join_with_outputs(self, args: StackValidationArgs) -> list[Resource]:
+        """The resources whose inputs were collected, each with its outputs and dependencies."""
+        stack = []
+        for stored in (to_resource(resource) for resource in args.resources if resource.urn in self._sent):
+            if self.rule.scope != "deployed" or stored["arn"].value is not Opaque.UNKNOWN:
+                resource = replace(self._sent[stored.urn], deployed=Deployed(stored.inputs))
+                stack.append(resource.with_program(dependencies=stored.program.dependencies))
+        return stack
+
+
+class _UnreadDefinitionsPolicy(StackPolicy):
+    """Reports `definition-known` in one message for the stack, since most stacks have many unknown definitions."""
+
+    def _report(self, results: Sequence[Result], report: Report) -> None:
+        if unread := [result.resource for result in results if result.findings]:
+            self.reporter.advise([Message(None, describe_unread(unread, len(self._sent)))], self._setting, report)
+
+    def _join_with_outputs(self, args: StackValidationArgs) -> list[Resource]:
+        return list(self._sent.values())  # this rule reads no outputs
+
+
+def _class_for(rule: Rule) -> type[RulePolicy]:
+    if rule is definition_known.RULE:
+        return _UnreadDefinitionsPolicy
+    return ResourcePolicy if rule.scope == "resource" else StackPolicy
+
+
+def _reports_advisories(report_violation: Report) -> bool:
+    """Whether the SDK runs the policy as advisory. Without the gate, only this closure of the SDK knows the level."""
+    if not inspect.isfunction(report_violation):
+        return False
+    return any(cell.cell_contents is EnforcementLevel.ADVISORY for cell in report_violation.__closure__ or ())
+
+
+def _is_unread(resource: Resource) -> bool:
+    return resource.type == TASK_DEFINITION and why_unreadable(resource) is not None
+
+
+def _has_findings(results: Sequence[Result]) -> bool:
+    return any(result.findings for result in results)

@@ -19,8 +19,8 @@ from .. import __version__
 from ..model import Rule
 from ..model.resource_types import about
 from ..runner.isolation import isolated
-from .adapter import OTHER_TYPE
-from .advisories import ADVISORY_MARK
+from .adapter import CRASHED, OTHER_TYPE, StackPolicy
+from .reporting import ADVISORY_MARK
 
 _SERVICER = "_PolicyAnalyzerServicer"
 _METHODS = ("Analyze", "AnalyzeStack", "Remediate", "Configure", "GetAnalyzerInfo", "_get_enforcement_level")
@@ -28,7 +28,7 @@ _MESSAGES = ("AnalyzeResponse", "RemediateResponse", "PolicyNotApplicable", "Pol
 
 
 def install_gate(rules: Sequence[Rule]) -> bool:
-    """False if the SDK has changed. The pack then runs without the gate."""
+    """Puts the gate in front of the SDK's server. Returns False, and changes nothing, if the SDK has changed."""
     servicer: Any = getattr(pulumi_policy.policy, _SERVICER, None)
     if not (all(hasattr(servicer, name) for name in _METHODS) and all(hasattr(proto, name) for name in _MESSAGES)):
         return False
@@ -54,14 +54,14 @@ def install_gate(rules: Sequence[Rule]) -> bool:
             """A policy that no resource is shown to still warns of its misspelt options."""
             for name in self.by_name.keys() & request.policyConfig.keys():
                 with isolated(name, "its config", pulumi.log.warn):
-                    self.by_name[name].configured(MessageToDict(request.policyConfig[name].properties))
+                    self.by_name[name].use_options(MessageToDict(request.policyConfig[name].properties))
             return super().Configure(request, context)
 
         def GetAnalyzerInfo(self, request: Any, context: Any) -> Any:
-            """The stack policies are resource policies too, but only to learn the inputs."""
+            """Lists each policy as the kind that it is to users. To the SDK, every one is of both kinds."""
             info = super().GetAnalyzerInfo(request, context)
             for policy in info.policies:
-                if self.by_name[policy.name].rule.scope != "resource":
+                if isinstance(self.by_name[policy.name], StackPolicy):
                     policy.policy_type = proto.PolicyType.POLICY_TYPE_STACK
             return info
 
@@ -81,6 +81,7 @@ def install_gate(rules: Sequence[Rule]) -> bool:
         def Analyze(self, request: Any, context: Any) -> Any:
             response = proto.AnalyzeResponse()
             if policies := readers.get(request.type):
+                response = _skipped(policies)
                 with isolated("The policy SDK", request.name, pulumi.log.warn):
                     response = _with_advisories(servicer.Analyze(self.only(policies), request, context))
             response.not_applicable.extend(others.get(request.type, every_policy))
@@ -96,24 +97,35 @@ def install_gate(rules: Sequence[Rule]) -> bool:
 
         def AnalyzeStack(self, request: Any, context: Any) -> Any:
             response = proto.AnalyzeResponse()
-            for rule in rules:
-                if rule.scope != "resource":
-                    with isolated("The policy SDK", "the stack", pulumi.log.warn):
-                        narrowed = type(request)(resources=_read_by(rule, request.resources))
-                        response.MergeFrom(servicer.AnalyzeStack(self.only([rule.name]), narrowed, context))
+            for name, policy in self.by_name.items():
+                answer = _skipped([name])
+                with isolated("The policy SDK", "the stack", pulumi.log.warn):
+                    narrowed = type(request)(resources=_outputs_read_by(policy.rule, request.resources))
+                    answer = servicer.AnalyzeStack(self.only([name]), narrowed, context)
+                response.MergeFrom(answer)
             return _with_advisories(response)
 
     setattr(pulumi_policy.policy, _SERVICER, Gated)
     return True
 
 
-def _read_by(rule: Rule, resources: Sequence[Any]) -> list[Any]:
+def _skipped(policies: Collection[str]) -> Any:
+    """The answer that stands if the SDK crashes, so that the engine records no pass."""
+    reasons = [proto.PolicyNotApplicable(policy_name=name, reason=CRASHED) for name in policies]
+    return proto.AnalyzeResponse(not_applicable=reasons)
+
+
+def _outputs_read_by(rule: Rule, resources: Sequence[Any]) -> list[Any]:
+    """The resources that `rule` needs at the end of a run. It needs none in a stack without ECS."""
+    if rule.scope == "resource":
+        return []
     types = rule.types | rule.reads
     read = [resource for resource in resources if resource.type in types]
     return read if any(about(resource.type).ecs for resource in read) else []
 
 
 def _with_advisories(response: Any) -> Any:
+    """Lowers the level of each message that is marked as an advisory."""
     for diagnostic in response.diagnostics:
         if ADVISORY_MARK in diagnostic.message:
             diagnostic.message = diagnostic.message.replace(ADVISORY_MARK, "")

@@ -4,9 +4,10 @@ from pulumi_policy import PolicyPack
 
 from ..policy_pages import table
 from ..rules import RULES
-from .adapter import policies, warn
+from .adapter import make_policies, warn
 from .gate import install_gate
 
+_DESCRIPTION = "Names what makes Pulumi replace an ECS task definition on every run, and the fix."
 _README = """\
 # ecs-diff-guard
 
@@ -28,7 +29,8 @@ def serve() -> None:
     readme = _README + table(linked=False)
     PolicyPack(
         "ecs-diff-guard",
-        policies(gated=gated),
+        make_policies(gated=gated),
+        description=_DESCRIPTION,
         display_name="ECS diff guard",
         readme=readme,
         provider="aws",

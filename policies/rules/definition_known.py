@@ -1,13 +1,15 @@
 """Flags a `containerDefinitions` string that the other policies cannot read, because it is unknown or hidden.
 
 One unknown value, such as an image's digest, a secret's ARN, a database's host or a log group, makes the whole string
-unknown in a preview. The other policies are then silent, and run again during `pulumi up`, before the task definition
-is created. The program can put a placeholder in place of each unknown value, which lets the preview check all the rest.
+unknown in a preview. The other policies then answer "not applicable", and run again during `pulumi up`, when it is too
+late to keep the fault out. The program can put a placeholder in place of each unknown value, which lets the preview
+check all the rest. The pack prints one message for the whole stack, and the other tools one for each definition.
 This policy is advisory at every enforcement level.
 """
 
 from collections.abc import Iterator
 
+from ..compare.resources import has_only_placeholders
 from ..model import TASK_DEFINITION, Context, Finding, Opaque, Resource, Rule
 from ..model.resource_types import PACKAGED_AWSX
 from ..rulekit.advice import component_of
@@ -26,10 +28,10 @@ _CURE_FOR_AWSX = (
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:
     text = task["containerDefinitions"]
-    if text.value is Opaque.UNKNOWN:
+    if text.value is Opaque.UNKNOWN or has_only_placeholders(task):
         yield text.finding(
             f"{text} is not known yet: it holds a value that only `pulumi up` gives, such as an ARN or a built image",
-            "Nothing in it is checked until `pulumi up`, where a mandatory finding stops the update halfway",
+            "Nothing in it is checked until `pulumi up`, so a preview cannot keep a fault in it out",
             _FIRST + (_CURE_FOR_AWSX if component_of(task) in PACKAGED_AWSX else _CURE),
         )
     elif text.value is Opaque.HIDDEN:

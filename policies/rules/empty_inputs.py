@@ -61,6 +61,7 @@ RULE = Rule(
     why=__doc__,
     types=frozenset({TASK_DEFINITION, SERVICE}),
     check=check,
+    reads_containers=False,
     fix="Leave the block or the field out.",
     evidence=("terraform-aws-modules/terraform-aws-atlantis#291", "hashicorp/terraform-provider-aws#43871"),
     example=example(sample_task({}, runtimePlatform={}), sample_task({})),

@@ -80,6 +80,7 @@ RULE = Rule(
     tags=("task-definition", "awsx", "options"),
     why=__doc__,
     check=check,
+    reads_containers=False,
     silent_when_ignored=False,
     fix="""Set the option on awsx's child through `transforms`: for a service, `ignoreServiceChanges` does that.
     To let CI deploy the image, read the live image in place

@@ -53,6 +53,7 @@ RULE = Rule(
     scope="stack",
     types=frozenset({TASK_DEFINITION, SERVICE}),
     check=check,
+    reads_containers=False,
     silent_when_ignored=False,
     fix="Remove the option. To let CI deploy the image, read the live image in place of ignoring it.",
     evidence=("pulumi/pulumi-awsx#856",),

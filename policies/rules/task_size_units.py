@@ -32,6 +32,7 @@ RULE = Rule(
     tags=("task-definition", "perpetual-diff"),
     why=__doc__,
     check=check,
+    reads_containers=False,
     fix="Write `cpu` in CPU units and `memory` in MiB.",
     evidence=(API_REFERENCE + "API_RegisterTaskDefinition.html",),
     example=example(sample_task({}, cpu="1 vCPU", memory="2 GB"), sample_task({}, cpu="1024", memory="2048")),

@@ -14,10 +14,13 @@ from .exemptions import Exemption, Exemptions
 from .isolation import Warn
 from .policy_exceptions import ConfigError, is_list_of_text, read_exceptions
 
+# It has no `default`, which the engine would fill in: the pack must tell an unset option from a set one.
 _BLOCK_DURING_UPDATE = {
-    "description": "If false, a finding blocks only in a preview, and is advisory during the update.",
+    "description": (
+        "What a mandatory finding does in an update. Unset: the update finishes, and then the run fails. "
+        "True: it stops the update, which can leave it half done. False: it only warns."
+    ),
     "type": "boolean",
-    "default": True,
 }
 
 

@@ -1,7 +1,7 @@
 """Runs rules under a config. The pack, the command line and the mocks all come through here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ..jsontext.spans import splice
@@ -15,7 +15,11 @@ from .result import Result
 
 
 def run_rules(
-    resources: Sequence[Resource], settings: Sequence[Setting], warn: Warn, predicted: Predicted | None = None
+    resources: Sequence[Resource],
+    settings: Sequence[Setting],
+    warn: Warn,
+    predicted: Predicted | None = None,
+    on_crash: Callable[[Resource], None] = lambda _: None,
 ) -> Iterator[Result]:
     """One result for each rule that finds something on a resource. Nothing that a rule does can raise from here.
 
@@ -38,6 +42,7 @@ def run_rules(
                     note_predictions(result, predicted)
             except Exception as error:
                 warn(crash_notice(setting.rule.name, resource.name, error))
+                on_crash(resource)
                 continue
             if result and (result.findings or result.exempted):
                 yield result

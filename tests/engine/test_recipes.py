@@ -32,9 +32,8 @@ def test_the_ways_to_see_through_unknown_values(stack):
     run = stack.preview()
     assert (run.exit_code, run.violations) == (0, [])
     stack.env["ECS_DIFF_GUARD_PLACEHOLDERS"] = "off"
-    assert fired(stack.preview()) == [
-        (name, "definition-known", "advisory") for name in ("api", "job", "sync", "worker")
-    ]
+    [unread] = stack.preview().violations
+    assert "4 of 4 task definitions were not checked" in unread.message
 
 
 def test_ci_deploys_the_image_and_pulumi_owns_the_rest(stack):

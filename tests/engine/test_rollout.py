@@ -30,9 +30,9 @@ def test_preview_only_blocks_a_preview_and_lets_an_update_finish(stack):
     stack.write_program(
         program('task("api", [web(environment=NO_VALUE, image=aws.ecr.Repository("r").repository_url)])')
     )
-    assert stack.up(config=ready("enforce")).exit_code != 0
     update = stack.up(config=ready("preview-only"))
     assert (update.exit_code, fired(update)) == (0, [("api", "env-value-missing", "advisory")])
+    assert stack.up(config=ready("enforce")).exit_code != 0
 
 
 def test_a_baseline_of_all_stacks_holds_in_the_engine(stack):
@@ -47,7 +47,6 @@ def test_a_healthy_stack_gets_no_message(stack):
     stack.write_program(
         program("""
         task("api", [web(environment=[dict(name="A", value="")], healthCheck=dict(command=["CMD", "true"]))])
-        task("built", [web(image=aws.ecr.Repository("r").repository_url)])
         """)
     )
     for run in (stack.preview(config=ready("enforce")), stack.preview(config=ready("remediate"))):

@@ -55,9 +55,12 @@ def write(stack, names):
 def test_findings(stack, config):
     write(stack, CASES)
     run = stack.preview(config=config)
-    expected = testing.check(*map(mock, CASES), config=config)
-    assert len(expected) >= 4
-    assert fired(run) == sorted((found.resource.rpartition("::")[2], found.policy, found.level) for found in expected)
+    findings = testing.check(*map(mock, CASES), config=config)
+    expected = [found for found in findings if found.policy != "definition-known"]
+    assert len(expected) >= 3
+    assert len(findings) == len(expected) + 1  # which the pack reports for the stack
+    on_resources = [(found.resource.rpartition("::")[2], found.policy, found.level) for found in expected]
+    assert fired(run) == sorted([*on_resources, ("shop-dev", "definition-known", "advisory")])
     assert all(found.fix in run.display for found in expected)
 
 
