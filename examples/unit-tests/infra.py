@@ -5,7 +5,8 @@ import pulumi_aws as aws
 
 from ecs_diff_guard.program import container_definitions
 
-settings = {"PORT": "8080", "FEATURE_FLAG": pulumi.Config().get("featureFlag")}
+queue = aws.sqs.Queue("jobs")  # the mocks return no `url`, so the policies take it as unknown
+settings = {"PORT": "8080", "QUEUE_URL": queue.url, "FEATURE_FLAG": pulumi.Config().get("featureFlag")}
 web = {
     "name": "web",
     "image": "nginx:1.27",

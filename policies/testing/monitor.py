@@ -1,21 +1,23 @@
 """Runs the policies on what a program registers under `pulumi.runtime.set_mocks`."""
 
 import asyncio
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pulumi.runtime
 from google.protobuf.json_format import MessageToDict
 from pulumi.runtime.mocks import MockMonitor
 
-from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import InProgram, Resource
 from ..model.opaque import from_pulumi
 from ..model.resource import types_in
 from ..model.resource_types import STACK, about
 from ..provider.versions import provider_version
+from ..runner.mocked import MockedStack
 from ..runner.result import ReportedFinding
-from .preview import preview, settings_of
+from .preview import reported, settings_of
+from .watching import Watch
 
 _SETTLE_SECONDS = 30
 _BLOCKED = "was blocked by ecs-diff-guard"
@@ -26,6 +28,7 @@ class PolicyMonitor(MockMonitor):
 
     As in the engine, a mandatory finding fails the resource's registration, and so the tests that use the resource.
     With `block=False` it only collects. `config` is what a `--policy-pack-config` file holds.
+    An output that the mocks leave out is unknown to the policies. The program itself sees what the mocks return.
     """
 
     def __init__(
@@ -33,11 +36,12 @@ class PolicyMonitor(MockMonitor):
     ) -> None:
         super().__init__(mocks)
         _ensure_event_loop()
+        self._watch = Watch()
         self._settings = settings_of(config)
         self._block = block
         self._stack: dict[str, Resource] = {}
         self._providers: dict[str, dict[str, Any]] = {}
-        self._unchecked: list[str] = []
+        self._nulls_unchecked: set[str] = set()
         self._errors: list[BaseException] = []
 
     def make_urn(self, parent: str, type_: str, name: str) -> str:
@@ -46,41 +50,56 @@ class PolicyMonitor(MockMonitor):
         return "::".join([f"urn:pulumi:{pulumi.get_stack()}", pulumi.get_project(), "$".join([*types, type_]), name])
 
     def RegisterResource(self, request: Any) -> Any:
-        urn = self.make_urn(request.parent, request.type, request.name)
-        inputs = from_pulumi(MessageToDict(request.object))
         if request.type == "pulumi:providers:aws":
-            self._providers[urn] = {
+            inputs = from_pulumi(MessageToDict(request.object))
+            self._providers[self.make_urn(request.parent, request.type, request.name)] = {
                 "version": inputs.get("version") or request.version,
                 "ignoreTags": inputs.get("ignoreTags"),
             }
-        if request.type.startswith("awsx:ecs:"):
-            self._unchecked.append(
-                f"{request.type} `{request.name}` cannot be checked: mocks never create the children of a packaged "
-                "component. Use `pulumi preview --policy-pack`, or pass its containers to `testing.task_definition`."
-            )
-            raise AssertionError(self._unchecked[-1])
         if "rules" in about(request.type).read_by:
-            self._add(request, urn, inputs)
+            resource = self._add(request)
+            findings = self._check([resource]) if self._block else []
+            if blocking := [found for found in findings if found.level == "mandatory"]:
+                lines = (f"[mandatory] {found.policy}: {found.message} Fix: {found.fix}" for found in blocking)
+                raise AssertionError("\n".join([f"`{request.name}` {_BLOCKED}:", *lines]))
         return super().RegisterResource(request)  # type: ignore[no-untyped-call]
 
     def findings(self) -> list[ReportedFinding]:
-        """Waits for the whole program, and raises what any of its Outputs raised. Call it from a plain test."""
-        self._errors += _settle()
-        if self._unchecked:
-            raise AssertionError("\n".join(self._unchecked))
-        # A resource whose input raised was never registered, so the findings would not be all.
-        if error := next((error for error in self._errors if _BLOCKED not in str(error)), None):
-            raise error
-        return preview([self._stack[urn] for urn in sorted(self._stack)], self._settings)
+        """Waits for the whole program, and checks it. Call it from a plain test.
 
-    def _add(self, request: Any, urn: str, inputs: dict[str, Any]) -> None:
+        It raises what any of the program's Outputs raised, unless an output that the mocks left out is to blame.
+        """
+        self._errors += _settle()
+        for request, error in self._watch.take_failed():
+            self._add(request)
+            self._errors.append(error)
+        # A resource whose input raised may have kept others from being made, so the findings would not be all.
+        if errors := [error for error in self._errors if _BLOCKED not in str(error)]:
+            own = asyncio.get_event_loop().run_until_complete(self._watch.tracer.programs_own(errors))
+            if own:
+                raise own[0]
+            warnings.warn(
+                f"The program raised {type(errors[0]).__name__} on an output that the mocks leave out, so a resource "
+                "that it makes in an `apply` on that value was not checked. Return the output from the mocks.",
+                stacklevel=2,
+            )
+        return self._check(self._stack[urn] for urn in sorted(self._stack))
+
+    def _check(self, resources: Iterable[Resource]) -> list[ReportedFinding]:
+        return reported(MockedStack(resources, self._nulls_unchecked, warnings.warn).check(self._settings))
+
+    def _add(self, request: Any) -> Resource:
+        urn = self.make_urn(request.parent, request.type, request.name)
+        traced = self._watch.take_inputs(request)
+        if traced.nulls_unchecked:
+            self._nulls_unchecked.add(urn)
         default = {"ignoreTags": pulumi.runtime.get_config("aws:ignoreTags")}
         provider = self._providers.get(request.provider.rpartition("::")[0], default)
-        resource = Resource(
+        self._stack[urn] = Resource(
             type=request.type,
             name=request.name,
             urn=urn,
-            inputs=inputs,
+            inputs=from_pulumi(MessageToDict(request.object) | traced.inputs),
             provider_version=provider_version(provider.get("version") or request.version, ""),
             written=InProgram(
                 ignore_changes=tuple(request.ignoreChanges),
@@ -88,13 +107,7 @@ class PolicyMonitor(MockMonitor):
                 ignore_tags=provider["ignoreTags"],
             ),
         )
-        if pulumi.runtime.is_dry_run():
-            resource = resource.with_placeholders(IN_PREVIEWS)
-        self._stack[urn] = resource
-        findings = preview([resource], self._settings) if self._block else []
-        if blocking := [found for found in findings if found.level == "mandatory"]:
-            lines = (f"[mandatory] {found.policy}: {found.message} Fix: {found.fix}" for found in blocking)
-            raise AssertionError("\n".join([f"`{request.name}` {_BLOCKED}:", *lines]))
+        return self._stack[urn]
 
 
 def _ensure_event_loop() -> None:

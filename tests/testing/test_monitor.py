@@ -50,13 +50,6 @@ def test_a_mandatory_finding_fails_an_existing_test(monitor):
         users_test()
 
 
-def test_the_monitor_fails_loudly_on_awsx(monitor):
-    watching = monitor(block=False)
-    pulumi.ComponentResource("awsx:ecs:FargateService", "api", {}, None, True)
-    with pytest.raises(AssertionError, match="mocks never create the children"):
-        watching.findings()
-
-
 @pytest.mark.parametrize("ran_before", [False, True])
 def test_an_output_that_raised_is_not_called_clean(monitor, ran_before):
     watching = monitor()

@@ -26,19 +26,34 @@ _building: list[object] = []  # the builders call one another, and only the oute
 
 
 @dataclass
-class _Recipe:
+class Recipe:
+    """How an Output was made: `make` of `source`. A builder's source is its arguments, as `(args, kwargs)`."""
+
     source: Any
     make: Callable[[Any], Any]
     is_users: bool = False
-    makes_text: bool = False
+    builder: str | None = None  # one of BUILDERS, or None for an `apply`
     returned: pulumi.Output[Any] | None = None  # by the callback, when it ran on the real value
 
+    @property
+    def makes_text(self) -> bool:
+        return self.builder in _TEXT_BUILDERS
 
-def record() -> None:
+
+Listener = Callable[[pulumi.Output[Any]], None]
+
+
+def record(on_made: Listener = lambda _: None) -> None:
+    """From now on, gives each Output of the program a recipe, and passes it to `on_made`."""
     output: Any = pulumi.Output
-    output.apply = _recording_apply(output.apply)
+    output.apply = _recording_apply(output.apply, on_made)
     for name in BUILDERS:
-        setattr(output, name, staticmethod(_recording_builder(getattr(output, name), name in _TEXT_BUILDERS)))
+        setattr(output, name, staticmethod(_recording_builder(getattr(output, name), name, on_made)))
+
+
+def recipe_of(output: pulumi.Output[Any]) -> Recipe | None:
+    """None for what the SDK made, such as a resource's output."""
+    return vars(output).get(_RECIPE)
 
 
 def _needs_a_recipe() -> bool:
@@ -47,12 +62,12 @@ def _needs_a_recipe() -> bool:
     return not (_building or caller.startswith("pulumi.runtime."))
 
 
-def _recording_apply(apply: Any) -> Any:
+def _recording_apply(apply: Any, on_made: Listener) -> Any:
     @functools.wraps(apply)
     def recording(self: pulumi.Output[Any], func: Any, run_with_unknowns: Any = False) -> Any:
         if not (is_replaying.get() or _needs_a_recipe()):
             return apply(self, func, run_with_unknowns)
-        recipe = _Recipe(self, func, is_users=getattr(func, "__module__", None) not in _TRUSTED_MODULES)
+        recipe = Recipe(self, func, is_users=getattr(func, "__module__", None) not in _TRUSTED_MODULES)
 
         def run(value: Any) -> Any:
             result = _quietly(func, value) if is_replaying.get() else func(value)
@@ -62,12 +77,13 @@ def _recording_apply(apply: Any) -> Any:
 
         made = apply(self, run, run_with_unknowns)
         vars(made)[_RECIPE] = recipe
+        on_made(made)
         return made
 
     return recording
 
 
-def _recording_builder(build: Any, makes_text: bool) -> Any:
+def _recording_builder(build: Any, name: str, on_made: Listener) -> Any:
     @functools.wraps(build)
     def recording(*args: Any, **kwargs: Any) -> Any:
         _building.append(build)
@@ -77,9 +93,10 @@ def _recording_builder(build: Any, makes_text: bool) -> Any:
             _building.pop()
         if _needs_a_recipe():
             # A copy, as the program may go on to change its lists.
-            vars(made)[_RECIPE] = _Recipe(
-                _copied((args, kwargs)), lambda given: build(*given[0], **given[1]), makes_text=makes_text
+            vars(made)[_RECIPE] = Recipe(
+                _copied((args, kwargs)), lambda given: build(*given[0], **given[1]), builder=name
             )
+            on_made(made)
         return made
 
     return recording
@@ -91,10 +108,10 @@ def _copied(value: Any) -> Any:
     return {key: _copied(item) for key, item in value.items()} if type(value) is dict else value
 
 
-def _is_data(value: Any) -> bool:
+def is_data(value: Any) -> bool:
     """Making text of anything else runs the program's own code, such as an encoder, `default` or `__format__`."""
     if isinstance(value, (list, tuple, dict)):
-        return all(map(_is_data, value.values() if isinstance(value, dict) else value))
+        return all(map(is_data, value.values() if isinstance(value, dict) else value))
     return value is None or isinstance(value, (str, int, float)) or is_typed(value)
 
 
@@ -135,18 +152,18 @@ class Evaluation:
             self.is_secret |= await output.is_secret()
             if await output.is_known():
                 return await self.value(await output.future())
-            recipe: _Recipe | None = vars(output).get(_RECIPE)
+            recipe = recipe_of(output)
             if recipe is None:
                 return HOOKS_PLACEHOLDER
             return await (self._again(recipe) if recipe.returned is None else self.value(recipe.returned))
         except Exception:  # such as a callback's, which expected another value
             return HOOKS_PLACEHOLDER
 
-    async def _again(self, recipe: _Recipe) -> Any:
+    async def _again(self, recipe: Recipe) -> Any:
         if recipe.is_users and not self._may_run_users_code():
             return HOOKS_PLACEHOLDER
         given = await self.value(recipe.source)
-        if recipe.makes_text and not _is_data(given) and not self._may_run_users_code():
+        if recipe.makes_text and not is_data(given) and not self._may_run_users_code():
             return HOOKS_PLACEHOLDER
         token = is_replaying.set(True)
         try:

@@ -10,13 +10,14 @@ from dataclasses import replace
 from typing import Any
 
 from ...ecs.shapes import CONTAINERS, Address, Shape
-from ...jsontext.placeholders import PLACEHOLDER
+from ...jsontext.placeholders import HOOKS_PLACEHOLDER, PLACEHOLDER
 from ...model import Opaque, Resource
 
-# Stands for a null in one part of the containers, where a callback made only that part.
-CALLBACKS_NULL = "(null from a callback)"
+# Stands for a null in one part of the containers, where a callback made only that part. It consists of
+# placeholders, so it is unknown wherever else it ends up.
+CALLBACKS_NULL = PLACEHOLDER + HOOKS_PLACEHOLDER
+NULL_AS_TEXT = re.compile(r"\b(?:None|undefined)\b")
 
-_NULL_AS_TEXT = re.compile(r"\b(?:None|undefined)\b")
 _AWSLOGS_NEEDS = ("awslogs-group", "awslogs-region")
 
 
@@ -32,7 +33,7 @@ def mask_nulls(task: Resource, *, everywhere: bool) -> tuple[Resource, list[Addr
         containers = json.loads(text)
     except (ValueError, RecursionError):
         # A template may have put the word where a number belongs. Any other fault is for `container-schema`.
-        return (_with_text(task, Opaque.UNKNOWN) if _NULL_AS_TEXT.search(text) else task), []
+        return (_with_text(task, Opaque.UNKNOWN) if NULL_AS_TEXT.search(text) else task), []
     if not isinstance(containers, list):
         return task, []
     masked = masking.mask(containers, CONTAINERS, ())
@@ -54,7 +55,7 @@ class _Masking:
             self.places.append(place)
             return PLACEHOLDER
         if isinstance(value, str) and self._everywhere and shape.takes_text:
-            return _NULL_AS_TEXT.sub(PLACEHOLDER, value)
+            return NULL_AS_TEXT.sub(PLACEHOLDER, value)
         if isinstance(value, list) and shape.kind == "array":
             return [self.mask(entry, shape.child(0), (*place, index)) for index, entry in enumerate(value)]
         if isinstance(value, dict) and shape.kind == "map":

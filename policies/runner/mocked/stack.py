@@ -15,6 +15,8 @@ from ..run import as_in_a_preview
 from .awsx import predict_task
 from .nulls import mask_nulls
 
+_CURE = "return that output from the mocks"
+
 
 class MockedStack:
     """The resources of a unit test, with a task definition for each awsx component that would make one.
@@ -58,10 +60,18 @@ class MockedStack:
 
     def _check_known(self, task: Resource, context: Context) -> Iterator[Finding]:
         yield from definition_known.RULE.check(task, context)
-        for node in map(task.at, self._masked.get(task.urn, ())):
+        masked = self._masked.get(task.urn, [])
+        for container in task.containers:
+            if container.unknown and container.address not in masked:
+                yield container.finding(
+                    f"{container} is not known, and was not checked",
+                    "It is made from an output that the mocks leave out",
+                    _CURE,
+                )
+        for node in map(task.at, masked):
             yield node.finding(
                 f"{node} has no value, and was not checked",
                 "The program's own callback made it from an output that the mocks leave out, "
                 "so it may well have a value in a deployment",
-                "return that output from the mocks",
+                _CURE,
             )
