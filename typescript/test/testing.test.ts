@@ -4,7 +4,6 @@ import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 
 import * as aws from "@pulumi/aws";
-import * as awsx from "@pulumi/awsx";
 import * as pulumi from "@pulumi/pulumi";
 import { check, PolicyMocks, resource, service, taskDefinition, UNKNOWN } from "ecs-diff-guard/testing";
 
@@ -81,13 +80,10 @@ test("PolicyMocks sees secrets, options, dependencies and the engine's URNs", as
 });
 
 test("PolicyMocks does not pass on what mocks cannot show", async () => {
-    let policyMocks = await start();
+    const policyMocks = await start();
     await assert.rejects(policyMocks.findings(), /registered nothing of ECS/);
     new aws.ecs.TaskDefinition("api", { family: "api", containerDefinitions: unknown() });
     assert.deepEqual(policies(await policyMocks.findings()), ["definition-known advisory"]);
-    policyMocks = await start();
-    new awsx.ecs.FargateTaskDefinition("api", { container: web });
-    await assert.rejects(policyMocks.findings(), /mocks never create the children/);
 });
 
 test("under mocks an older SDK refuses a transform, and a newer one does not run it", () => {

@@ -17,11 +17,13 @@ const MILLISECONDS_FOR_A_CALLBACK = 10_000;
 
 export type Func = (...args: unknown[]) => unknown;
 
-interface Recipe {
+export interface Recipe {
     source: unknown;
     make: (given: unknown) => unknown;
     /** Unless it is the SDK's own. */
     callback?: Func;
+    /** One of `BUILDERS`, unless an `apply` made it. */
+    builder?: string;
     makesText?: boolean;
     /** By the callback, when it ran on the real value. */
     returned?: unknown;
@@ -37,6 +39,11 @@ interface Internals {
 // By an Output's `promise`, since the SDK hands out a proxy but uses the object behind it too.
 const recipes = new WeakMap<object, Recipe>();
 const internals = (output: unknown) => output as Internals;
+
+/** Returns how an Output was made, if that was recorded. */
+export function recipeOf(output: unknown): Recipe | undefined {
+    return recipes.get(internals(output).promise);
+}
 
 export function recordingApply(sdk: Sdk, apply: Func): Func {
     return function (this: Output, ...args) {
@@ -64,7 +71,7 @@ export function recordingBuilder(sdk: Sdk, build: Func, name: string): Func {
         const make = (given: unknown) => build(...(given as unknown[]));
         const makesText = TEXT_BUILDERS.includes(name);
         // A copy, as the program may go on to change its lists.
-        recipes.set(internals(made).promise, { source: copied(sdk, args), make, makesText });
+        recipes.set(internals(made).promise, { source: copied(sdk, args), make, builder: name, makesText });
         return made;
     };
 }
@@ -144,7 +151,7 @@ export class Evaluation {
         if (await output.isKnown) {
             return this.value(await output.promise(true));
         }
-        const recipe = recipes.get(output.promise);
+        const recipe = recipeOf(output);
         if (!recipe) {
             return HOOKS_PLACEHOLDER;
         }

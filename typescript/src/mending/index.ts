@@ -4,6 +4,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { applyEvenIfUnknown, isObject, mapValues, shapeOfContainers } from "../filling";
 import type { Container } from "../schema";
 import { CONTAINER, CONTAINERS, fieldName } from "../shapes";
+import { remakers, underMocks } from "../underMocks";
 import { Faults, notAList } from "./faults";
 import { type Mend, mendsOf, REMOVE } from "./mends";
 import { describeAll, type Finding, formatPath, type Step } from "./messages";
@@ -42,8 +43,7 @@ export function containerDefinitions(
         return mended;
     };
     mend(given, networkMode, false); // so that the stack trace of a plain mistake shows the caller's line
-    const mendWhatIsKnown = async () => mend(await asFarAsKnown(given), await asFarAsKnown(networkMode), true);
-    return pulumi.jsonStringify(applyEvenIfUnknown(pulumi.output([given, networkMode]), mendWhatIsKnown));
+    return pulumi.jsonStringify(mendLater(mend, given, networkMode)([given, networkMode], []));
 }
 
 /**
@@ -60,11 +60,7 @@ export function stableContainers<
     if (isPlain) {
         return mended as T;
     }
-    let later: Promise<unknown> | undefined;
-    const mendWhatIsKnown = async () => stable(await asFarAsKnown(given), await asFarAsKnown(networkMode), true);
-    // An `apply` keeps the dependencies and the secrecy.
-    const onceKnown = (sources: unknown[], path: Step[]) =>
-        applyEvenIfUnknown(pulumi.output(sources), async () => at(await (later ??= mendWhatIsKnown()), path));
+    const onceKnown = mendLater(stable, given, networkMode);
     const withOutputs = (container: unknown, path: Step[]) => {
         if (!isObject(pulumi, container)) {
             return hasOutputs(container) ? onceKnown([container, networkMode], path) : container;
@@ -83,6 +79,40 @@ export function stableContainers<
         return { ...(at(mended, path) as object), ...Object.fromEntries(changes) };
     };
     return eachContainer(given, withOutputs) as T;
+}
+
+/**
+ * Returns a function that makes an Output for one path of the mended containers.
+ *
+ * The containers are mended once, as far as they are known when the first of these Outputs' `sources` have settled.
+ */
+function mendLater(
+    mend: (containers: unknown, networkMode: unknown, warn: boolean) => unknown,
+    containers: unknown,
+    networkMode: unknown,
+): (sources: unknown[], path: Step[]) => pulumi.Output<unknown> {
+    const mendWhatIsKnown = async () => {
+        const [known, mode] = [await asFarAsKnown(containers), await asFarAsKnown(networkMode)];
+        try {
+            return mend(known, mode, true);
+        } catch (error) {
+            // In a unit test, an image or an ARN may be missing only because the mocks left it out.
+            const resolved = error instanceof DefinitionError ? await underMocks.resolve?.(containers) : undefined;
+            if (resolved === undefined) {
+                throw error;
+            }
+            return mend(resolved, mode, true);
+        }
+    };
+    let mended: Promise<unknown> | undefined;
+    return (sources, path) => {
+        const callback = async () => at(await (mended ??= mendWhatIsKnown()), path);
+        remakers.set(callback, async (resolve) =>
+            at(mend(await resolve(containers), await resolve(networkMode), false), path),
+        );
+        // An `apply` keeps the dependencies and the secrecy.
+        return applyEvenIfUnknown(pulumi.output(sources), callback);
+    };
 }
 
 /** The same form, with each container changed. */

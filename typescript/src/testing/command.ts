@@ -31,6 +31,13 @@ export interface State {
     propertyDependencies?: Record<string, string[]>;
 }
 
+/** What `ecs-diff-guard mocks` reads. */
+export interface Request extends Options {
+    resources: State[];
+    /** The URNs of resources whose null values may be the mocks' doing, and so are reported as not checked. */
+    nullsUnchecked?: string[];
+}
+
 interface Answer {
     findings: Finding[];
     resources: { resource: string; reason: string | null }[];
@@ -54,8 +61,8 @@ function warn(message: string): void {
     process.emitWarning(message, "EcsDiffGuardWarning");
 }
 
-export async function findingsOf(resources: State[], preview: boolean, { config }: Options): Promise<Finding[]> {
-    const { findings, resources: tasks, unchecked } = await ask(JSON.stringify({ resources, preview, config }));
+export async function findingsOf(request: Request): Promise<Finding[]> {
+    const { findings, resources: tasks, unchecked } = await ask(JSON.stringify(request));
     const reported = findings.filter(({ policy }) => policy === "definition-known").map(({ resource }) => resource);
     for (const { resource, reason } of [...tasks, ...unchecked]) {
         if (reason && !reported.includes(resource)) {

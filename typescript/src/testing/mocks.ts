@@ -66,11 +66,7 @@ export async function check(mocks: readonly Mock[], options: Options = {}): Prom
             "Give `check` a list of one or more mocks, from `taskDefinition`, `service` or `resource`.",
         );
     }
-    return findingsOf(
-        all.flatMap((mock) => mock.states),
-        true,
-        options,
-    );
+    return findingsOf({ resources: all.flatMap((mock) => mock.states), config: options.config });
 }
 
 function encode(value: unknown): string {

@@ -2,6 +2,7 @@
 "use strict";
 Object.defineProperty(exports, "__esModule", { value: true });
 exports.Evaluation = exports.replaying = exports.BUILDERS = exports.HOOKS_PLACEHOLDER = void 0;
+exports.recipeOf = recipeOf;
 exports.recordingApply = recordingApply;
 exports.recordingBuilder = recordingBuilder;
 const node_async_hooks_1 = require("node:async_hooks");
@@ -14,6 +15,9 @@ exports.replaying = new node_async_hooks_1.AsyncLocalStorage();
 const MILLISECONDS_FOR_A_CALLBACK = 10_000;
 const recipes = new WeakMap();
 const internals = (output) => output;
+function recipeOf(output) {
+    return recipes.get(internals(output).promise);
+}
 function recordingApply(sdk, apply) {
     return function (...args) {
         const [func, runWithUnknowns] = args;
@@ -37,7 +41,7 @@ function recordingBuilder(sdk, build, name) {
         const made = build(...args);
         const make = (given) => build(...given);
         const makesText = TEXT_BUILDERS.includes(name);
-        recipes.set(internals(made).promise, { source: copied(sdk, args), make, makesText });
+        recipes.set(internals(made).promise, { source: copied(sdk, args), make, builder: name, makesText });
         return made;
     };
 }
@@ -106,7 +110,7 @@ class Evaluation {
         if (await output.isKnown) {
             return this.value(await output.promise(true));
         }
-        const recipe = recipes.get(output.promise);
+        const recipe = recipeOf(output);
         if (!recipe) {
             return exports.HOOKS_PLACEHOLDER;
         }
