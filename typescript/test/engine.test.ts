@@ -60,10 +60,7 @@ function dependencies(state: string) {
 test("the first preview blocks on a real fault, and honours exemptions", async () => {
     const stack = await TestStack.create();
     const blind = await stack.preview(program({ faulty: true, helpers: false }));
-    assert.deepEqual(
-        blind.violations,
-        STYLES.map((name) => `${name} definition-known advisory`),
-    );
+    assert.deepEqual(blind.violations, ["shop-dev definition-known advisory"]); // one message, on the stack
 
     for (const style of STYLES) {
         const exempt = STYLES.filter((name) => name !== style).map((resource) => ({ resource, reason: "a test" }));
