@@ -1,4 +1,4 @@
-"""Makes unknown what a program's own callback may have made of an output that the mocks left out.
+"""Treats a null as unknown where the program's callback may have got it from an output that the mocks left out.
 
 Such an output reaches the callback as `None` or `undefined`. In the text that it returns, nothing tells that from a
 value which the program left unset, so neither is reported as a fault.
