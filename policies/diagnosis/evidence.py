@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from ..ecs.shapes import Address
 from ..model import NamedAddress, Resource
+from ..model.known_secrets import KnownSecrets
 from ..model.resource import SourceLine
 from ..readers import Document, InputError
 
@@ -30,5 +31,6 @@ class Live:
     hook: HookState = "not needed"
     hook_events: Mapping[str, Collection[str]] = field(default_factory=dict)  # by a task definition's URN
     replayed: Mapping[str, Sequence[Address]] = field(default_factory=dict)  # the places that a callback made there
+    secrets: KnownSecrets = field(default_factory=KnownSecrets)
     holds_secret: Callable[[Any], bool] = field(default=lambda _: False)  # one of the config's
     written_at: Callable[[Resource, NamedAddress], SourceLine | None] = field(default=lambda *_: None)

@@ -26,7 +26,7 @@ from ..readers.files import path_from
 from ..readers.states import well_formed
 from ..runner.isolation import Warn
 from . import failures, process, saved_refreshes
-from .config_secrets import ConfigSecrets
+from .config_secrets import secrets_of_config
 from .failures import PULUMI
 from .hook.loading import Notes, hook_variables, why_no_hook
 from .lines import LineFinder
@@ -98,20 +98,21 @@ class LiveStack:
         first = self._preview_with_the_hook()
         if not (document := first.document):
             raise first.failure or failures.no_project()
-        changes, secrets = Changes(document), ConfigSecrets(first.config, self._decrypted_config)
+        changes, secrets = Changes(document), secrets_of_config(first.config, self._decrypted_config)
         tasks = [each for each in document.resources if each.type == TASK_DEFINITION]
         urns = {task.urn: (task.urn, *changes.components_around(task.urn)) for task in tasks}
         everything = [*document.resources, *(step.new for step in document.other_steps)]
         live = Live(
             previews=int(document.kind == "preview"),
             errors=[*filter(None, [first.failure])],
-            notes=lambda: [*dict.fromkeys(self._notes), *[_NO_VALUES] * secrets.failed],
+            notes=lambda: [*dict.fromkeys(self._notes), *[_NO_VALUES] * secrets.learning_failed],
             refreshed=bool({"--refresh", "--refresh=true", "-r"}.intersection(self._arguments)),
             hindrance=first.hindrance,
             hook=self._state_of_the_hook(first, document),
             hook_events={urn: first.notes.events(*around) for urn, around in urns.items()},
             replayed={task.urn: places for task in tasks if (places := first.notes.replayed(task, *urns[task.urn]))},
-            holds_secret=secrets.within,
+            holds_secret=secrets.may_stand_in,
+            secrets=secrets,
             written_at=LineFinder(self._project.parent, self._config_files(document), everything).written_at,
         )
         self._notes += [*filter(None, [_HOOK_NOTES.get(live.hook)]), *[_NO_PIPE] * (live.hindrance == "no pipe")]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from policies.live.config_secrets import ConfigSecrets
+from policies.live.config_secrets import secrets_of_config
 from policies.model import Named
 from policies.model.secrecy import SECRET_NAME, veiled, veiled_name
 
@@ -100,8 +100,9 @@ def test_an_exemption_still_matches_what_is_veiled():
     ],
 )
 def test_a_secret_of_the_config(masked, plain, value, is_secret):
-    assert ConfigSecrets({"shop:a": masked}, lambda: {"shop:a": {"value": plain}}).within(value) is is_secret
+    secrets = secrets_of_config({"shop:a": masked}, lambda: {"shop:a": {"value": plain}})
+    assert secrets.may_stand_in(value) is is_secret
 
 
 def test_a_config_without_secrets_is_not_decrypted():
-    assert not ConfigSecrets({"shop:a": "plain"}, pytest.fail).within("plain")
+    assert not secrets_of_config({"shop:a": "plain"}, pytest.fail).may_stand_in("plain")
