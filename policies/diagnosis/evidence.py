@@ -20,6 +20,7 @@ class Live:
 
     previews: int = 0
     errors: Sequence[InputError] = ()
+    asides: Sequence[InputError] = ()  # failures that were overcome, which go to standard error alone
     notes: Callable[[], Sequence[str]] = field(default=tuple)  # on how the stack was observed, once all is asked
     again: Document | None = None  # a second preview of the same program
     refreshed: bool = False

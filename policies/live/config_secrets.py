@@ -3,22 +3,17 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from ..model.known_secrets import KnownSecrets
 from ..model.secrecy import MASK, as_parsed
 
 
-def secrets_of_config(masked: Mapping[str, Any], decrypt: Callable[[], Mapping[str, Any]]) -> KnownSecrets:
+def secrets_of_config(masked: Mapping[str, Any], decrypt: Callable[[], Mapping[str, Any]]) -> list[Any] | None:
     """`masked` is a preview's `config`. `decrypt` gives what `pulumi config --json --show-secrets` prints."""
     secret_settings = {key: text for key, text in masked.items() if MASK in str(text)}
-
-    def learn() -> list[Any] | None:
-        config = decrypt() if secret_settings else {}
-        plain = {key: (config.get(key) or {}).get("value") for key in secret_settings}
-        if None in plain.values():
-            return None
-        return [secret for key, text in plain.items() for secret in _hidden_by(secret_settings[key], text)]
-
-    return KnownSecrets(learn)
+    config = decrypt() if secret_settings else {}
+    plain = {key: (config.get(key) or {}).get("value") for key in secret_settings}
+    if None in plain.values():
+        return None
+    return [secret for key, text in plain.items() for secret in _hidden_by(secret_settings[key], text)]
 
 
 def _hidden_by(masked: Any, plain: Any) -> Iterator[Any]:

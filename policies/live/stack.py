@@ -18,6 +18,7 @@ from ..diagnosis.changes import Changes
 from ..diagnosis.diagnose import wants_a_second_preview
 from ..diagnosis.evidence import Hindrance, HookState, Live
 from ..model import TASK_DEFINITION, Resource
+from ..model.known_secrets import KnownSecrets
 from ..model.opaque import is_hidden
 from ..model.resource import SourceLine
 from ..model.text import quotation
@@ -46,7 +47,6 @@ _HOOK_NOTES: dict[HookState, str] = {
 _FAILS_WITH_THE_HOOK = "The preview fails only with the hook that fills unknown values, so this is from one without it"
 _FAILED_ONCE = "A preview failed, and passed when it was run again"
 _NO_PIPE = "Pulumi could reach no pipe for its plan, so this run went on without the secrets."
-_NO_VALUES = "No value is shown, because `pulumi config --show-secrets` failed, so any may be a secret."
 _JSON_STARTS = re.compile(r"^[{\[]", re.MULTILINE)
 
 
@@ -91,21 +91,24 @@ class LiveStack:
         if replay and self._no_hook == "other language":
             self._notes.append("--replay does nothing here: it works only in Node.js and Python programs.")
         self._exported: dict[str, Json] | None = None
+        self._masked_config: Mapping[str, Any] = {}
+        self.secrets = KnownSecrets(lambda: secrets_of_config(self._masked_config, self._decrypted_config))
 
     def observe(self, warn: Warn) -> tuple[Document, Live]:
         """Gathers all the evidence. Raises `InputError` if Pulumi gives none."""
         self._progress("Previewing")
         first = self._preview_with_the_hook()
+        self._masked_config = first.config
         if not (document := first.document):
             raise first.failure or failures.no_project()
-        changes, secrets = Changes(document), secrets_of_config(first.config, self._decrypted_config)
+        changes, secrets = Changes(document), self.secrets
         tasks = [each for each in document.resources if each.type == TASK_DEFINITION]
         urns = {task.urn: (task.urn, *changes.components_around(task.urn)) for task in tasks}
         everything = [*document.resources, *(step.new for step in document.other_steps)]
         live = Live(
             previews=int(document.kind == "preview"),
             errors=[*filter(None, [first.failure])],
-            notes=lambda: [*dict.fromkeys(self._notes), *[_NO_VALUES] * secrets.learning_failed],
+            notes=lambda: [*dict.fromkeys(self._notes)],
             refreshed=bool({"--refresh", "--refresh=true", "-r"}.intersection(self._arguments)),
             hindrance=first.hindrance,
             hook=self._state_of_the_hook(first, document),
