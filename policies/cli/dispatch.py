@@ -1,20 +1,19 @@
 """Runs a command, and prints its report."""
 
-import os
 import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ..model import printable
 from ..readers import InputError
 from ..runner.isolation import Warn, once
 from .arguments import build_parser
 from .commands import baseline, check, explain, mocks, policy, why
 from .output import FORMATS
 from .output.terminal import without_colour
-from .reports import NAME_LIMIT, Report, error_text
+from .report_files import refusal_of_outputs, write_report
+from .reports import Report, error_text
 
 _COMMANDS: dict[str, Callable[[Namespace, Warn], Report]] = {
     "why": why.run,
@@ -34,7 +33,7 @@ def dispatch(argv: list[str] | None) -> int:
     for option in getattr(args, "repeated", ()):
         _complain(f"{option} is given more than once, and only its last value counts.", "warning")
     outputs: list[tuple[str, Path]] = getattr(args, "output", None) or []
-    if args.command == "why" and (reason := why.refusal_of(args) or _unwritable([file for _, file in outputs])):
+    if args.command == "why" and (reason := why.refusal_of(args) or refusal_of_outputs(args)):
         _complain(f"{reason}.")
         return 2
     try:
@@ -58,29 +57,12 @@ def _lines(report: Report, command: str, format_: str) -> Iterator[str]:
         yield line if format_ == "github" else _LIKE_A_COMMAND.sub(r"\1\\:\\:", line)
 
 
-def _unwritable(files: list[Path]) -> str | None:
-    """It neither creates nor empties one."""
-    for index, file in enumerate(files):
-        problems = {
-            "it is a folder": os.path.isdir(file),  # noqa: PTH112 - Path.is_dir raises on some errors
-            "its folder does not exist": not os.path.isdir(file.parent),  # noqa: PTH112
-            "permission is denied": not os.access(file if os.access(file, os.F_OK) else file.parent, os.W_OK),
-            "it is given twice": os.path.realpath(file) in map(os.path.realpath, files[:index]),
-        }
-        if problem := next((text for text, holds in problems.items() if holds), None):
-            return f"{printable(str(file), NAME_LIMIT)} cannot be written: {problem}"
-    return None
-
-
 def _write(file: Path, report: Report, command: str, format_: str) -> bool:
     errors = (f"error: {text}" for text in report.error_texts() if format_ == "text")
     text = "".join(f"{without_colour(line)}\n" for line in (*_lines(report, command, format_), *errors))
-    try:
-        file.write_text(text, encoding="utf-8", errors="backslashreplace")
-    except OSError as error:
-        _complain(f"{printable(str(file), NAME_LIMIT)} cannot be written: {error.strerror}.")
-        return False
-    return True
+    if failure := write_report(file, text):
+        _complain(f"{failure}.")
+    return not failure
 
 
 def _complain(message: str, kind: str = "error") -> None:
