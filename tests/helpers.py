@@ -72,7 +72,9 @@ def found(*stack, config=None):
     """Without `ignored-edits`, which would speak in every test of an `ignoreChanges` that works."""
     config = {"ignored-edits": "disabled", **(config or {})}
     return [
-        (result.rule.name, finding.path) for result in results(*stack, config=config) for finding in result.findings
+        (result.rule.name, result.reported(finding).path)
+        for result in results(*stack, config=config)
+        for finding in result.findings
     ]
 
 

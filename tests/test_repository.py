@@ -130,3 +130,10 @@ def test_each_link_of_the_manual_leads_somewhere(page):
 def test_only_one_package_starts_a_process():
     users = {path for path in (ROOT / "policies").rglob("*.py") for name, _ in imports(path) if name == "subprocess"}
     assert users == {ROOT / "policies" / "live" / "process.py"}
+
+
+@pytest.mark.parametrize("layer", ["rules", "rulekit", "compare", "diagnosis"])
+def test_a_message_quotes_the_users_text_and_does_not_escape_it_itself(layer):
+    """What `printable` has put into a message can no longer be told from our own words, and so cannot be hidden."""
+    files = (ROOT / "policies" / layer).rglob("*.py")
+    assert [path.name for path in files if "printable" in path.read_text(encoding="utf-8")] == []

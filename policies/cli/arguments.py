@@ -3,9 +3,11 @@
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from datetime import date
 from pathlib import Path
+from typing import NoReturn
 
 from .. import __version__
 from ..ecs.shapes import NETWORK_MODES
+from ..model import printable
 from ..provider.versions import Version, parse_version
 from ..runner.exemptions import parse_day, today
 from .output import FORMATS
@@ -28,6 +30,7 @@ _EXAMPLES = {
     "policy": """\
   ecs-diff-guard policy env-value-missing""",
 }
+_LONGEST_ERROR = 1000
 _CHECK_WORDS = ("mandatory", "advisory", "unchecked")
 _EXPLAIN_WORDS = ("perpetual", "edit", "drift", "unexplained", "rollback", "stale", "outage", "unchecked")
 
@@ -46,6 +49,12 @@ class _LastValueWins(Action):
             vars(args).setdefault("repeated", {})[self.option_strings[0]] = None
         vars(args).setdefault("given", set()).add(self.dest)
         setattr(args, self.dest, values)
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """As argparse's own, whose message repeats the arguments as they were given."""
+        super().error(printable(message, _LONGEST_ERROR))
 
 
 def _output(text: str) -> tuple[str, Path]:
@@ -71,7 +80,7 @@ def _last_day(text: str) -> date:
 
 
 def build_parser() -> ArgumentParser:
-    parser = ArgumentParser(
+    parser = _Parser(
         prog="ecs-diff-guard",
         description="Finds what makes Pulumi replace an ECS task definition on every run. Start with `why`.",
         epilog=_epilog(*_EXAMPLES, exit_1="a mandatory finding or a difference"),

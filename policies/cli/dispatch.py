@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from ..model.text import without_runner_commands
 from ..readers import InputError
 from ..runner.isolation import Warn, once
 from .arguments import build_parser
@@ -14,6 +15,7 @@ from .output import FORMATS
 from .output.terminal import without_colour
 from .report_files import refusal_of_outputs, write_report
 from .reports import Report, error_text
+from .safe import complaints_of, make_report_safe
 
 _COMMANDS: dict[str, Callable[[Namespace, Warn], Report]] = {
     "why": why.run,
@@ -41,12 +43,15 @@ def dispatch(argv: list[str] | None) -> int:
     except InputError as error:
         _complain(error_text(error))
         return 2
+    complaints = list(complaints_of(report))
+    report = make_report_safe(report, formats=[args.format, *(format_ for format_, _ in outputs)])
     # Only now, since a new file in the project would have changed an image's build context.
     are_written = [_write(file, report, args.command, format_) for format_, file in outputs]
     for line in _lines(report, args.command, args.format):
         print(line)
-    for text in () if args.format == "github" else report.error_texts():
-        _complain(text)
+    for complaint in complaints:
+        if args.format != "github" or complaint.quotation:  # that format has printed the error itself
+            _complain(complaint.text + complaint.quotation, complaint.kind)
     if report.complaint:
         _complain(report.complaint)
     return report.exit_code or 2 * (not all(are_written))
@@ -54,7 +59,7 @@ def dispatch(argv: list[str] | None) -> int:
 
 def _lines(report: Report, command: str, format_: str) -> Iterator[str]:
     for line in FORMATS[command][format_](report):
-        yield line if format_ == "github" else _LIKE_A_COMMAND.sub(r"\1\\:\\:", line)
+        yield without_runner_commands(line if format_ == "github" else _LIKE_A_COMMAND.sub(r"\1\\:\\:", line))
 
 
 def _write(file: Path, report: Report, command: str, format_: str) -> bool:
@@ -68,4 +73,4 @@ def _write(file: Path, report: Report, command: str, format_: str) -> bool:
 def _complain(message: str, kind: str = "error") -> None:
     sys.stdout.flush()
     if sys.stderr:
-        print(f"{kind}: {message}", file=sys.stderr)
+        print(without_runner_commands(f"{kind}: {message}"), file=sys.stderr)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from ..diagnosis.result import Diagnosis, Gap, Located
 from ..model import NamedAddress, Resource, printable
-from ..model.text import quotation
 from ..readers import InputError
 from ..runner.baseline import Stale
 
@@ -90,14 +89,13 @@ class DiagnosisReport(Report):
         return DiagnosisReport(command=args.command, diagnoses=diagnoses, **options)
 
     def error_texts(self) -> list[str]:
-        """Among many stacks, each error names its own."""
-        if len(self.asked) < 2:
+        if self.command != "why":
             return super().error_texts()
-        return [
-            f"{printable(each.stack or each.file)}: {error_text(error)}"
-            for each in self.diagnoses
-            for error in each.errors
-        ]
+        return [self.stack_prefix(each) + error_text(error) for each in self.diagnoses for error in each.errors]
+
+    def stack_prefix(self, diagnosis: Diagnosis) -> str:
+        """What goes before an error to say which stack it is about, if there are several."""
+        return f"{printable(diagnosis.stack or diagnosis.file)}: " if len(self.asked) > 1 else ""
 
     @property
     def file_gaps(self) -> list[Gap]:
@@ -119,4 +117,4 @@ def by_result(findings: Iterable[Located]) -> Iterator[list[Located]]:
 
 
 def error_text(error: InputError) -> str:
-    return f"{printable(error.file, NAME_LIMIT)} {error.problem}.{quotation(error.quoted)}"
+    return f"{printable(error.file, NAME_LIMIT)} {error.problem}."

@@ -1,12 +1,11 @@
 """Puts a difference into words, without its values."""
 
-from ..model.addresses import Named, container_and_path
+from ..model.addresses import Named
 from .difference import Difference
 
 
-def subject(difference: Difference) -> str:
-    """What differs, for use in a sentence."""
-    _, path = container_and_path(difference.address)
+def subject(difference: Difference, path: str) -> str:
+    """Names what differs, for use in a sentence. `path` is its path, as it is to be shown."""
     last = difference.address[-1] if difference.address else None
     what = f"`{path}`" if path else "this container"
     if difference.reordered:
@@ -14,10 +13,10 @@ def subject(difference: Difference) -> str:
     return f"a repeat of {what}" if isinstance(last, Named) and last.occurrence else what
 
 
-def stored_against_sent(difference: Difference, store: str = "ECS") -> str:
-    what = subject(difference)
+def stored_against_sent(difference: Difference, path: str, store: str = "ECS") -> str:
+    """Says how what `store` holds differs from what the program sends."""
+    what = subject(difference, path)
     if difference.kept is not None:
-        _, path = container_and_path(difference.address)
         kept = {0: "the first", 1: "the second"}.get(difference.kept, f"number {difference.kept + 1}")
         return f"the program sends `{path}` more than once; {store} kept {kept} of them"
     return {

@@ -10,7 +10,6 @@ from ..ecs.task_fields import UNITS
 from ..jsontext.placeholders import PLACEHOLDER
 from ..model import SERVICE, TASK_DEFINITION, Opaque, Resource
 from ..model.resource_types import about
-from ..model.secrecy import MASK, as_parsed, veiled
 from ..provider.versions import NEWEST
 from ..readers import Document, Step
 from ..rules import changing_values, definition_known, ignored_edits
@@ -48,7 +47,6 @@ class Request:
     warn: Warn
     show_values: bool = False
     show_numbers: bool = False  # of an edit
-    full: bool = False  # whole definitions are printed
     fail_on: Collection[str] = ()
 
 
@@ -72,9 +70,6 @@ def diagnose(document: Document, request: Request, live: Live | None = None) -> 
     )
     gaps = [gap for gap in coverage.gaps_of(document) if not (live and gap.failed)]  # that is among the errors
     unseen, partly_seen = run.gaps(tasks)
-
-    if request.full and any(each.operation == "replace" for each in tasks):
-        run.live.holds_secret("")  # so that a failure to decrypt the config is among the notes
 
     roots = [cause for change in (*related, *tasks) for cause in change.causes if cause.is_root]
     seen = {gap.resource.urn for gap in unseen if gap.resource}
@@ -123,7 +118,8 @@ def diagnose(document: Document, request: Request, live: Live | None = None) -> 
         errors=errors,
         previews=run.live.previews,
         refreshed=document.refreshed or run.live.refreshed,
-        holds_secret=run.live.holds_secret,
+        asides=run.live.asides,
+        secrets=run.live.secrets,
     )
 
 
@@ -244,22 +240,15 @@ class _Run:
             )
         is_own = verdict.origin != "follows" and fact.is_difference and difference.address != ITSELF
         written_at = self.live.written_at(resource, difference.address) if is_own else None
-        shown = replace(difference, address=veiled(difference.address, resource.secrets))
-        return Cause(
-            fact, observed, verdict, policy, fix, exemption, shown, self._values(fact, verdict.origin), written_at
-        )
+        return Cause(fact, observed, verdict, policy, fix, exemption, self._values(fact, verdict.origin), written_at)
 
     def _values(self, fact: Fact, origin: str | None) -> Difference | None:
-        """Where one side holds a secret, the other is its old or its new value."""
+        """The difference with its values, if those were asked for."""
         difference = fact.difference
         sides = [difference.old, difference.new]
         are_numbers = origin == "edit" and all(_is_number(side, fact.input) for side in sides)
-        if not (self.request.show_values or (self.request.show_numbers and are_numbers)) or not fact.is_difference:
-            return None
-        if not (fact.step.new.holds_secret(fact.input) or self.live.holds_secret(sides)):
-            return difference
-        old, new = (None if side is None else MASK for side in sides)
-        return Difference(difference.address, old, new) if self.request.show_values else None
+        is_wanted = self.request.show_values or (self.request.show_numbers and are_numbers)
+        return difference if is_wanted and fact.is_difference else None
 
     def _task(self, step: Step, operation: str | None, found: TaskFacts, causes: list[Cause] | None = None) -> Change:
         new, notes = step.new, []
@@ -298,9 +287,7 @@ class _Run:
     def findings(self) -> Iterator[Located]:
         for result in results_in_a_live_stack(self.document, self.live, self.request.settings, self.request.warn):
             for each in located(result, self.document, show_values=self.request.show_values):
-                is_secret = each.value and self.live.holds_secret([each.value, as_parsed(each.value)])
-                written_at = self.live.written_at(each.resource, each.finding.place)
-                yield replace(each, value=None if is_secret else each.value, written_at=written_at)
+                yield replace(each, written_at=self.live.written_at(each.resource, each.finding.place))
 
 
 def _asked_about(facts: Facts, predictions: Predictions, live: Live | None) -> Iterator[Step]:
@@ -326,7 +313,7 @@ def _notes(step: Step, causes: Sequence[Cause], *, is_preview: bool) -> Iterator
     if not is_preview and new.ignores(TEXT):
         yield "`ignoreChanges` covers containerDefinitions, so no difference in them counts"
     is_about_host_port = any(
-        Sign.TWO_FILES in each.signs and each.shown.address[-1:] == ("hostPort",) for each in causes
+        Sign.TWO_FILES in each.signs and each.difference.address[-1:] == ("hostPort",) for each in causes
     )
     if is_about_host_port and not (old["networkMode"].known or new["networkMode"].known):
         yield "Neither file gives the network mode. If it is awsvpc, pass --network-mode awsvpc"
@@ -347,10 +334,7 @@ def _with_forms(pending: Sequence[Any], step: Step) -> Mapping[Any, str]:
         for address, form in coverage.placeholders_in(task).items()
         for above in (*enclosing(address), ())
     }
-    return {
-        veiled(address, step.new.secrets): forms.get(enclosing(address)[0], forms.get((), PLACEHOLDER))
-        for address in pending
-    }
+    return {address: forms.get(enclosing(address)[0], forms.get((), PLACEHOLDER)) for address in pending}
 
 
 def _answer(

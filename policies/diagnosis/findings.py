@@ -25,8 +25,7 @@ def located(result: Result, document: Document, *, show_values: bool) -> Iterato
     reported = ((finding, value, None) for finding, value in zip(result.findings, values, strict=True))
     for finding, value, exemption in (*reported, *((finding, None, each) for finding, each in result.exempted)):
         position = document.position_of(result.resource, finding) if document.position_of else None
-        shown = None if result.resource.holds_secret(finding.input) else value
-        yield Located(result, finding, document.name, position, shown, exemption)
+        yield Located(result, finding, document.name, position, value, exemption)
 
 
 def _values(result: Result) -> Iterator[str | None]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from ..compare.difference import enclosing
 from ..compare.wording import subject
 from ..model import Resource
+from ..model.addresses import container_and_path
 from ..model.resource import SourceLine, uses_of_lines
 from ..rules import changing_values, read_back
 from .result import LEVELS, Cause, Located, Outcome, Problem, ProblemKind
@@ -99,11 +100,15 @@ def _key(member: Cause | Located, lines: Lines) -> object:
     if isinstance(member, Cause) and not member.written_at and member.signs & {Sign.VARIES, Sign.CLOCK}:
         new = member.fact.difference.new
         if isinstance(new, str) and len(new) >= _SHORTEST_SHARED:  # one value, as a clock in every resource's tags
-            return kind, member.verdict, subject(member.shown), new
+            return kind, member.verdict, _subject(member), new
     place = member.written_at or lines.own(member.resource) or member.resource.urn
     if isinstance(member, Cause):
         values = member.values and repr((member.values.old, member.values.new))
-        words: object = (member.verdict, subject(member.shown), member.shown.change, member.fix, values)
+        words: object = (member.verdict, _subject(member), member.difference.change, member.fix, values)
     else:
         words = (_INDEX.sub("", member.finding.problem), member.finding.consequence, member.finding.fix, member.value)
     return place, member.resource.type, kind, is_cause, member.policy, words
+
+
+def _subject(cause: Cause) -> str:
+    return subject(cause.difference, container_and_path(cause.difference.address)[1])

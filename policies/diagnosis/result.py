@@ -1,12 +1,14 @@
 """The diagnosis of one stack, as a value. Every verdict has been reached, and outputs only put it into words."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ..compare.difference import Difference
 from ..jsontext.syntax import Position
 from ..model import Finding, NamedAddress, Resource
+from ..model.known_secrets import KnownSecrets
+from ..model.quoting import NO_SECRETS
 from ..model.resource import SourceLine
 from ..readers import InputError, Step
 from ..runner.exemptions import Exemption
@@ -88,8 +90,7 @@ class Cause:
     policy: str | None
     fix: str | None
     exemption: Exemption | None
-    shown: Difference  # its address is the one to print. Its values are not
-    values: Difference | None  # to print, with any secret masked
+    values: Difference | None  # if they were asked for
     written_at: SourceLine | None
 
     @property
@@ -101,8 +102,20 @@ class Cause:
         return self.fact.step.new
 
     @property
+    def difference(self) -> Difference:
+        return self.fact.difference
+
+    @property
     def is_root(self) -> bool:
         return self.origin != "follows"
+
+
+class DefinitionLine(NamedTuple):
+    """One line of a whole definition."""
+
+    mark: str  # how it differs
+    depth: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -118,6 +131,7 @@ class Change:
     pending: Mapping[NamedAddress, str] = field(default_factory=dict)  # what may change, and its placeholder's form
     forgiven: Sequence[Difference] = ()  # without their values, which would fill the memory
     notes: Sequence[str] = ()
+    definition: Sequence[DefinitionLine] = ()  # for `--full`, once the change has been made safe to print
 
     @property
     def resource(self) -> Resource:
@@ -198,7 +212,15 @@ class Diagnosis:
     errors: Sequence[InputError] = ()
     previews: int = 0
     refreshed: bool = False
-    holds_secret: Callable[[Any], bool] = field(default=lambda _: False)  # one of the config's
+    asides: Sequence[InputError] = ()  # failures that did not keep the answer from being whole
+    secrets: KnownSecrets = NO_SECRETS  # to hide when it is printed
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether there is nothing to say of any one resource."""
+        changes = any(each.fate != "unchanged" or each.warnings for each in self.services)
+        notes = any(each.notes[1:] for each in self.tasks)  # the first says only that it is not replaced
+        return not (changes or notes or self.others or self.problems or self.gaps or self.unseen or self.rollbacks)
 
     def exit_code(self, fail_on: Collection[str]) -> int:
         return exit_code(self.found, fail_on)

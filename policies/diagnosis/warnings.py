@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from ..model import Resource, listed, printable
+from ..model import Resource, listed, quoted
+from ..model.quoting import quoted_name
 from ..model.resource_types import IMAGE, IMAGES, PARAMETER, SECRET_VERSION
 from ..readers import Step
 from ..rulekit.advice import how_to_ignore
@@ -139,7 +140,7 @@ def _with_tag(image: str) -> str:
 
 
 def _named(resource: Resource) -> str:
-    return f'"{printable(resource.name)}"'
+    return f'"{quoted(resource.name)}"'
 
 
 def _stale_secret(holder: Resource, names: list[str]) -> ServiceWarning:
@@ -147,7 +148,7 @@ def _stale_secret(holder: Resource, names: list[str]) -> ServiceWarning:
     return ServiceWarning(
         "stale-secret",
         holder,
-        f"it keeps the old value of {listed(names)}",
+        f"it keeps the old value of {listed(map(quoted_name, names))}",
         f"the {noun} {_named(holder)} gets a new value, but no new tasks start to read it",
         "put the version in the definition, or in the service's `triggers` with `forceNewDeployment`",
     )
@@ -176,9 +177,7 @@ def _ignored_revision(service: Resource, task: Resource) -> ServiceWarning:
 
 
 def _not_live(service: Resource, revisions: Revisions) -> ServiceWarning:
-    running, given = (
-        f"{printable(each.family)}:{each.number}" for each in (revisions.running, revisions.given) if each
-    )
+    running, given = (f"{quoted(each.family)}:{each.number}" for each in (revisions.running, revisions.given) if each)
     which = "an older revision than" if service.holds_secret("taskDefinition") else f"{running}, and not {given}, which"
     return ServiceWarning(
         "not-live",

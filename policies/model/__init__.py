@@ -4,6 +4,7 @@ from .addresses import Named, NamedAddress, format_path
 from .finding import Edit, Finding
 from .node import Node
 from .opaque import Opaque
+from .quoting import quoted
 from .resource import Deployed, InFile, InProgram, Resource
 from .resource_types import SCALING_TARGET, SERVICE, TASK_DEFINITION
 from .rule import Context, Example, Level, Rule, Stack
@@ -31,4 +32,5 @@ __all__ = [
     "format_path",
     "listed",
     "printable",
+    "quoted",
 ]

@@ -1,10 +1,10 @@
 """Addresses that survive a reordering, and the path, which is an address or a pointer as users read it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..ecs.shapes import Address
+from ..ecs.shapes import CONTAINERS, Address, Shape
 from ..jsontext import OBJECTS
 from .text import cut_name, printable_name
 
@@ -42,15 +42,33 @@ def container_and_path(address: NamedAddress) -> tuple[str | None, str]:
 
 
 def format_path(steps: Iterable[str | int | Named]) -> str:
-    return "".join(map(_format_step, steps)).removeprefix(".")
+    """The path as exemptions name it. It hides nothing, so a message takes its path from `quoting.quoted_path`."""
+    return "".join(format_step(step, printable_name) for step in steps).removeprefix(".")
 
 
-def _format_step(step: str | int | Named) -> str:
+def format_step(step: str | int | Named, show: Callable[[str], str]) -> str:
+    """One step of a path. `show` turns its key or its name into text."""
     if isinstance(step, Named):
-        return f"[{printable_name(step.name)}]"
+        return f"[{show(step.name)}]"
     if isinstance(step, int):
         return f"[{step}]"
-    return f".{step}" if _PLAIN_KEY.fullmatch(step) else f'["{printable_name(step)}"]'
+    return f".{show(step)}" if _PLAIN_KEY.fullmatch(step) else f'["{show(step)}"]'
+
+
+def steps_of_the_user(address: Sequence[str | int | Named]) -> Iterator[int]:
+    """The indexes of the steps that may be the user's text: all but indexes, inputs' names and ECS's own fields."""
+    is_in_an_input = bool(address) and isinstance(address[0], str)
+    shape: Shape | None = None if is_in_an_input else CONTAINERS
+    for index, step in enumerate(address):
+        if isinstance(step, str):
+            field = shape.by_lower_case.get(step.lower()) if shape else None
+            shape = shape.fields[field] if shape and field else None
+            if index and not field:
+                yield index
+        else:
+            shape = shape and shape.item
+            if isinstance(step, Named):
+                yield index
 
 
 def parse_path(path: str) -> Address:

@@ -19,8 +19,10 @@ class Edit:
 
 @dataclass(frozen=True)
 class Finding:
+    """One fault. Its path and its sentences hold quotations, so they are printed only through `quoting.make_safe`."""
+
     input: str  # the resource's input that it is about
-    container: str | None  # None for the resource itself
+    container: str | None  # its whole name. None for the resource itself
     path: str  # within the container or the resource, as written
     place: NamedAddress
     problem: str

@@ -12,11 +12,11 @@ from ..jsontext import LISTS, OBJECTS, Pointer
 from ..jsontext.placeholders import Pending
 from ..jsontext.spans import REMOVE
 from ..provider.definition import Containers
-from .addresses import Named, NamedAddress, format_path, matches_by_name, name_of_entry
+from .addresses import Named, NamedAddress, matches_by_name, name_of_entry
 from .finding import Edit, Finding
 from .opaque import Opaque
+from .quoting import quoted_name, quoted_path
 from .secrecy import veiled_in_containers, veiled_name
-from .text import cut_name, printable_name
 
 _VARIABLE_LISTS = ("environment", "secrets")
 
@@ -111,7 +111,7 @@ class Node:
         if isinstance(self._root, Containers) and self.address[1] in _VARIABLE_LISTS and len(self.address) > 2:
             entry = Node(reduce(child_of, self.address[:3], self._root.sent), self.address[:3], self._root)
             name = entry["name"].as_name if self.address[3:] in ((), ("value",), ("valueFrom",)) else None
-        return f"{self._path} ({printable_name(name)})" if name else self._path
+        return f"{self._path} ({quoted_name(name)})" if name else self._path
 
     def set(self, value: object, *, safe: bool) -> list[Edit]:
         """The edit that writes `value` here, or none if a repeated key leaves it unclear where that is."""
@@ -162,10 +162,8 @@ class Node:
 
     @property
     def _path(self) -> str:
-        if not isinstance(self._root, Containers):
-            return format_path(self.address)
-        pointer = veiled_in_containers(self._pointer) if self._root.is_secret else self._pointer
-        return format_path(pointer[1:]) if self.address else "containerDefinitions"
+        is_secret = isinstance(self._root, Containers) and self._root.is_secret
+        return quoted_path(veiled_in_containers(self._pointer) if is_secret else self._pointer)
 
     @property
     def container_name(self) -> str | None:
@@ -174,7 +172,7 @@ class Node:
             return None
         index = int(self.address[0])
         name = Node(self._root.sent[index], (index,), self._root)["name"].as_name
-        return cut_name(name) if name else f"[{index}]"
+        return name or f"[{index}]"
 
 
 def child_of(value: Any, step: str | int) -> Any:

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-from ..ecs.shapes import CONTAINERS, Address, Shape
-from .addresses import Named, NamedAddress
+from ..ecs.shapes import Address
+from .addresses import Named, NamedAddress, steps_of_the_user
 
 MASK = "[secret]"  # in place of a value, as in Pulumi's own output
 SECRET_NAME = "(secret)"  # in place of a key or a name
@@ -28,17 +28,9 @@ def veiled_name(name: str) -> str:
 
 
 def veiled_in_containers(address: NamedAddress) -> NamedAddress:
-    shape: Shape | None = CONTAINERS
-    steps: list[str | int | Named] = []
-    for step in address:
-        if isinstance(step, str):
-            field = shape.by_lower_case.get(step.lower()) if shape else None
-            shape = shape.fields[field] if shape and field else None
-            steps.append(step if field else SECRET_NAME)
-        else:
-            shape = shape and shape.item
-            steps.append(_veiled_step(step))
-    return tuple(steps)
+    """An address in secret containers, with ECS's own fields and ordinary names, but no other key or name."""
+    users = set(steps_of_the_user(address))
+    return tuple(_veiled_step(step) if index in users else step for index, step in enumerate(address))
 
 
 def veiled(address: NamedAddress, secrets: Collection[Address]) -> NamedAddress:

@@ -1,4 +1,4 @@
-"""Helpers for messages, above all to make users' names safe to print."""
+"""Helpers for messages. Those here escape and shorten a text, but hide no secret in it: `quoting.py` does that."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -12,7 +12,12 @@ def printable(text: str, limit: int = 80) -> str:
         text = text[:limit] + "..."
     if not text.isprintable():
         text = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return text.replace("<{%", "<{\\%").replace("##[", "##\\[")
+    return without_runner_commands(text.replace("<{%", "<{\\%"))
+
+
+def without_runner_commands(text: str) -> str:
+    """Breaks up `##[`, which GitHub's runner takes for a command wherever it stands in a line of the log."""
+    return text.replace("##[", "##\\[")
 
 
 def quotation(lines: Iterable[str], limit: int = 400) -> str:
@@ -38,8 +43,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def listed(words: Iterable[str], conjunction: str = "and") -> str:
-    """`a`, `b` and `c`"""
-    *others, last = (f"`{printable(word)}`" for word in words)
+    """Joins words as in "`a`, `b` and `c`". Any that is the user's must be quoted or escaped already."""
+    *others, last = (f"`{word}`" for word in words)
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 

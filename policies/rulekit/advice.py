@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..model import SERVICE, TASK_DEFINITION, Finding, Resource, listed, printable
+from ..model import SERVICE, TASK_DEFINITION, Finding, Resource, listed, quoted
 from ..model.resource_types import CLASSIC_AWSX, PACKAGED_AWSX
 from ..provider.versions import Version
 
@@ -16,6 +16,7 @@ LIVE_IMAGES = "If CI deploys the image, `liveImages` (Python: `live_images`) kee
 
 _COMPONENTS = {*PACKAGED_AWSX, *CLASSIC_AWSX}
 _MAX_PATHS = 10
+_LONGEST_INPUT = 50
 _STABLE_CONTAINERS = (
     ". Or wrap the containers in `stableContainers(...)` (Python: `stable_containers`), which does that"
 )
@@ -58,21 +59,27 @@ def upgrade_to(version: Version, resource: Resource) -> str:
     return f"upgrade awsx to {release} or later" if release else f"upgrade awsx to a release that brings {version}"
 
 
-def _quoted(paths: Iterable[str]) -> str:
+def _as_list(paths: Iterable[str]) -> str:
     unique = list(dict.fromkeys(paths))
-    quoted = [printable(json.dumps(path, ensure_ascii=False)) for path in unique[:_MAX_PATHS]]
+    strings = [_as_string(path) for path in unique[:_MAX_PATHS]]
     if len(unique) > _MAX_PATHS:
-        quoted.append("...")
-    return ", ".join(quoted)
+        strings.append("...")
+    return ", ".join(strings)
+
+
+def _as_string(path: str) -> str:
+    """A path as it is written in a program. Below the input's name, it may hold the user's keys."""
+    text = json.dumps(path, ensure_ascii=False)
+    return text if path.isascii() and path.isalpha() and len(path) < _LONGEST_INPUT else quoted(text)
 
 
 def ignore_option(paths: Iterable[str]) -> str:
-    return f"`ignoreChanges: [{_quoted(paths)}]`"
+    return f"`ignoreChanges: [{_as_list(paths)}]`"
 
 
 def through_transforms(child_type: str, paths: Iterable[str]) -> str:
     if child_type == SERVICE:
-        option = f"`transforms: [ignoreServiceChanges({_quoted(paths)})]`"
+        option = f"`transforms: [ignoreServiceChanges({_as_list(paths)})]`"
         return f"give the awsx component the option {option} (Python: `ignore_service_changes`)"
     return f"use the awsx component's `transforms` option to give its `{child_type}` child {ignore_option(paths)}"
 

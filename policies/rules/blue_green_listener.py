@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ..model import SERVICE, Context, Example, Finding, Node, Resource, Rule, Stack, printable
+from ..model import SERVICE, Context, Example, Finding, Node, Resource, Rule, Stack, quoted
 from ..model.resource_types import LISTENER_RULES, LISTENERS, TARGET_GROUPS
 from ..rulekit.advice import how_to_ignore
 from ..rulekit.links import Link
@@ -38,7 +38,7 @@ def check(listener: Resource, context: Context) -> Iterator[Finding]:
         deployer = "CodeDeploy" if switch.by_code_deploy else "ECS"
         basis = " (inferred, as it may be the test rule)" if switch.inferred else ""
         finding = listener[name].finding(
-            f'{deployer} switches this {noun} on each deployment of "{printable(switch.service.name)}"{basis}, '
+            f'{deployer} switches this {noun} on each deployment of "{quoted(switch.service.name)}"{basis}, '
             f"but Pulumi still manages `{name}`",
             "After a deployment and a refresh, `pulumi up` sends traffic back to the idle target group",
             how_to_ignore(listener, name, noun=noun),

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
-from ..model import Context, Example, Finding, Node, Resource, Rule, Stack, printable
+from ..model import Context, Example, Finding, Node, Resource, Rule, Stack, quoted
 from ..model.resource_types import CAPACITY_PROVIDER, SCALING_GROUP
 from ..rulekit.advice import how_to_ignore
 from ..rulekit.links import Link, last_part
@@ -29,7 +29,7 @@ def check(group: Resource, context: Context) -> Iterator[Finding]:
     provider = next((provider for provider, link in providers if link.meets(itself)), None)
     if provider is None:
         return
-    belongs = f'this group belongs to the capacity provider "{printable(provider.name)}"'
+    belongs = f'this group belongs to the capacity provider "{quoted(provider.name)}"'
     if _lacks_tag(group["tags"]) and _lacks_tag(group["tagsCollection"]) and not _provider_ignores_tag(group):
         yield group["tags"].finding(
             f"{belongs}, but its `tags` lack `{_TAG}`",

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 from ..ecs.schema import Violation
 from ..ecs.shapes import Address, shape_at
-from ..model import Context, Finding, Opaque, Resource, Rule, listed
-from ..model.text import cut_name
+from ..model import Context, Finding, Opaque, Resource, Rule, listed, quoted
+from ..model.quoting import quoted_name
 from ..provider.decode import DroppedKey
 from ..provider.definition import faulty_addresses, proper_case
 from ..provider.versions import USES_SDK_V2
@@ -82,7 +82,7 @@ def _missing(task: Resource, violation: Violation, misspelt: dict[Address, Dropp
     problem = f"{task.at(violation.address)} has no {listed(names, 'or')}"
     fix = f"set {listed(names)}"
     if stray := [misspelt[address].key for address in addresses if address in misspelt]:
-        keys = "another key" if task.decoded.is_secret else listed(map(cut_name, stray))
+        keys = "another key" if task.decoded.is_secret else listed(map(quoted_name, stray))
         fix += f", in place of {keys}, which the provider drops"
     if stray == ["value"]:
         fix += ". A plain value belongs in `environment`"
@@ -101,7 +101,10 @@ def _impossible(task: Resource, violation: Violation) -> Finding:
         problem, fix = "is blank", "fill it in"
     else:
         bound = "at least" if violation.keyword == "minimum" else "at most"
-        problem, fix = f"is {violation.found}, which is impossible", f"write a number of {bound} {violation.expected}"
+        problem, fix = (
+            f"is {quoted(violation.found)}, which is impossible",
+            f"write a number of {bound} {violation.expected}",
+        )
     return node.finding(f"{node} {problem}", _UP_FAILS, fix, explains=[node] if violation.keyword == "enum" else [])
 
 

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..ecs.shapes import Address
-from ..model import SERVICE, TASK_DEFINITION, Context, Finding, Resource, Rule, listed, printable
+from ..model import SERVICE, TASK_DEFINITION, Context, Finding, Resource, Rule, listed, quoted
 from ..model.addresses import parse_path
 from ..model.resource_types import CLASSIC_AWSX, PACKAGED_AWSX
 from ..rulekit.advice import LIVE_IMAGES, ignore_option, through_transforms
@@ -34,7 +34,7 @@ def _paths_into_text(task: Resource) -> Iterator[Finding]:
         address = parse_path(written)
         if len(address) > 1 and address[0] in _TEXT:
             yield task["ignoreChanges"].finding(
-                f"`ignoreChanges` has the path `{printable(written)}`, but `containerDefinitions` is one string",
+                f"`ignoreChanges` has the path `{quoted(written)}`, but `containerDefinitions` is one string",
                 "The update fails once the resource exists" if _fails(address) else "The path does nothing",
                 f"remove it. {ignore_option(['containerDefinitions'])} works, but hides every edit. {LIVE_IMAGES}",
             )
@@ -54,7 +54,7 @@ def _on_component(component: Resource) -> Iterator[Finding]:
         paths = ["containerDefinitions" if _is_about_containers(written) else written for written in dead]
         problem, remove = "`ignoreChanges` is set on an awsx component", "remove it"
         if some_paths_work:
-            problem = f"`ignoreChanges` on an awsx component has {listed(dead[:_MAX_LISTED])}"
+            problem = f"`ignoreChanges` on an awsx component has {listed(map(quoted, dead[:_MAX_LISTED]))}"
             remove = "remove only that, since the rest reaches the service"
         fix = f"{remove}, and {through_transforms(child, paths)}"
         if "containerDefinitions" in paths:

@@ -8,7 +8,7 @@ findings are advisory at every level.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..model import Context, Finding, Node, Resource, Rule
+from ..model import Context, Finding, Node, Resource, Rule, quoted
 from ..rulekit.samples import example, sample_task
 
 _PROTOCOLS = ("tcp", "udp")
@@ -26,7 +26,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
                 finding = host_port.finding(
                     f"{mapping} has no fixed `hostPort`, and the network mode is `host`",
                     f"ECS stores the container's port there{_INFERRED if inferred else ''}, {_LIKELY_REPLACES}",
-                    f'set `"hostPort": {port}`',
+                    f'set `"hostPort": {quoted(port)}`',
                     host_port.set(port, safe=False),
                     explains=[host_port],
                 )

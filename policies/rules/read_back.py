@@ -12,8 +12,8 @@ from dataclasses import replace
 from ..compare.deployed import perpetual_differences
 from ..compare.resources import why_unreadable
 from ..compare.wording import stored_against_sent
-from ..model import Context, Deployed, Finding, Resource, Rule
-from ..model.addresses import container_and_path
+from ..model import Context, Deployed, Finding, Named, Resource, Rule
+from ..model.quoting import quoted_path
 from ..model.secrecy import veiled
 from ..rulekit.samples import example, sample_task
 
@@ -24,13 +24,14 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
         consequence += ". With `trackLatest`, what is stored may be a revision that CI registered"
     for difference in perpetual_differences(task):
         shown = replace(difference, address=veiled(difference.address, task.secrets))
-        container, path = container_and_path(shown.address)
+        first = shown.address[0] if shown.address else None
+        path = quoted_path(shown.address)
         yield Finding(
             input=difference.input,
-            container=container,
+            container=first.name if isinstance(first, Named) else None,
             path=path,
             place=difference.address,
-            problem=stored_against_sent(shown),
+            problem=stored_against_sent(shown, path),
             consequence=consequence,
             fix="send what ECS stores. To see it, run `pulumi stack export | ecs-diff-guard explain --show-values -`",
             inferred=difference.input == "containerDefinitions" and bool(why_unreadable(task)),  # it may have the fix

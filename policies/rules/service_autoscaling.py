@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ..model import SCALING_TARGET, SERVICE, Context, Example, Finding, Resource, Rule, Stack, printable
+from ..model import SCALING_TARGET, SERVICE, Context, Example, Finding, Resource, Rule, Stack, quoted
 from ..rulekit.advice import how_to_ignore
 from ..rulekit.links import last_part
 from ..rulekit.samples import sample
@@ -19,7 +19,7 @@ def check(service: Resource, context: Context) -> Iterator[Finding]:
     if (target := _target_of(service, context.stack)) and not _is_fixed(service, target):
         count = service["desiredCount"]
         yield count.finding(
-            f'the target "{printable(target.name)}" scales this service, but Pulumi still manages `{count}`',
+            f'the target "{quoted(target.name)}" scales this service, but Pulumi still manages `{count}`',
             "After a refresh, `pulumi up` resets the number of tasks"
             + (" to 0, since the program leaves it out" if count.absent else ""),
             how_to_ignore(service, "desiredCount"),

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..ecs.task_fields import read_port_range
-from ..model import SERVICE, TASK_DEFINITION, Context, Example, Finding, Node, Opaque, Resource, Rule, Stack, printable
+from ..model import SERVICE, TASK_DEFINITION, Context, Example, Finding, Node, Opaque, Resource, Rule, Stack, quoted
 from ..model.resource_types import CAPACITY_PROVIDER, TARGET_GROUPS
 from ..rulekit.advice import GROUP_PORT, made_by_packaged_awsx
 from ..rulekit.links import target_groups_of, task_run_by
@@ -38,7 +38,7 @@ def _refused(node: Node, problem: str, fix: str) -> Finding:
 
 
 def _named(task: Resource) -> str:
-    return f'the task definition "{printable(task.name)}"'
+    return f'the task definition "{quoted(task.name)}"'
 
 
 def _registry(registry: Node) -> Iterator[Finding]:
@@ -90,7 +90,7 @@ def _network(service: Resource, task: Resource, stack: Stack) -> Iterator[Findin
         types = [group["targetType"] for group in groups]
         # While the ARN is unknown it may be any of these groups, so all of them must be wrong.
         if groups and all((each.known or each.absent) and (each.text == "ip") != awsvpc for each in types):
-            kind = f'the type of the target group "{printable(groups[0].name)}" is {"not " if awsvpc else ""}`ip`'
+            kind = f'the type of the target group "{quoted(groups[0].name)}" is {"not " if awsvpc else ""}`ip`'
             fix = f"set the target group's `targetType` to `{'ip' if awsvpc else 'instance'}`"
             yield _refused(reference, f"{uses}, but {kind}", fix)
 
@@ -104,15 +104,15 @@ def _load_balancers(service: Resource, task: Resource, stack: Stack) -> Iterator
             yield _no_such_container(name, task)
         elif name.text and port.number and not _may_map(containers[name.text], port.number):
             fix = "write a `containerPort` of that container, or add a mapping to it"
-            problem = f"`{port}` is {port.number}, which that container of {_named(task)} does not map"
+            problem = f"`{port}` is {quoted(port.number)}, which that container of {_named(task)} does not map"
             yield _refused(port, problem, f"{fix}. If awsx wrote this entry, {GROUP_PORT}" if by_awsx else fix)
     # awsx makes the whole list from the target groups, so it is unknown until they exist.
     for group in target_groups_of(service, balancers, stack) if by_awsx and balancers.unknown else ():
         number = group["port"].number
         if number and not any(_may_map(container, number) for container in containers.values()):
             problem = (
-                f'awsx gives `{balancers}` the port of the target group "{printable(group.name)}" (inferred). '
-                f"That is {number}, which no container maps"
+                f'awsx gives `{balancers}` the port of the target group "{quoted(group.name)}" (inferred). '
+                f"That is {quoted(number)}, which no container maps"
             )
             yield replace(_refused(balancers, problem, GROUP_PORT), inferred=True)
 

@@ -6,7 +6,7 @@ ECS accepts `1 vCPU` and `2 GB`, and stores `1024` and `2048`. The provider comp
 from collections.abc import Iterator
 
 from ..ecs.task_fields import UNITS, read_size
-from ..model import Context, Finding, Resource, Rule
+from ..model import Context, Finding, Resource, Rule, quoted
 from ..rulekit.advice import API_REFERENCE, REPLACES
 from ..rulekit.samples import example, sample_task
 
@@ -18,7 +18,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
             yield task[name].finding(
                 f"the task's `{name}` is written in {unit}",
                 f"ECS stores a plain number, {REPLACES}",
-                f'write `"{size.amount}"`',
+                f'write `"{quoted(size.amount)}"`',
                 explains=[task[name]],
             )
 

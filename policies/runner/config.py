@@ -87,7 +87,9 @@ def _refuse_mistakes(config: Mapping[str, Any]) -> None:
         if options.pop("enforcementLevel", "advisory") not in get_args(Level):
             raise ConfigError(f"the level of {name} must be {listed(get_args(Level), 'or')}")
         if name == "all" and options:
-            raise ConfigError(f"Pulumi ignores {listed(options)} under `all`. Give it to each policy that needs it")
+            raise ConfigError(
+                f"Pulumi ignores {listed(map(printable, options))} under `all`. Give it to each policy that needs it"
+            )
         schemas = option_schemas(rules[name]) if name in rules else {}
         for problem in chain(unknown_options(name, schemas, options), _invalid_options(name, schemas, options)):
             raise ConfigError(problem)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ..model import Finding, Resource, printable
 from ..model.addresses import container_and_path
 from ..model.secrecy import SECRET_NAME
+from ..model.text import cut_name
 
 NOTICE_DAYS = 14
 DAY_FORM = re.compile(r"\d{4}-\d\d-\d\d")
@@ -66,7 +67,9 @@ class Place(NamedTuple):
 
 def place_of(finding: Finding) -> Place:
     container, path = container_and_path(finding.place)
-    return Place(container if finding.container == SECRET_NAME else finding.container, path, finding.variant)
+    if finding.container != SECRET_NAME:
+        container = finding.container and cut_name(finding.container)  # which may be an index
+    return Place(container, path, finding.variant)
 
 
 @dataclass(frozen=True, eq=False)

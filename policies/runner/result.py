@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..model import Finding, Level, Resource, Rule, printable
+from ..model.known_secrets import KnownSecrets
+from ..model.quoting import NO_SECRETS, hide_in_urn, hide_secrets, make_safe, quoted_name
+from ..model.text import cut_name
 from .config import Setting
 from .exemptions import Exemption
 
@@ -43,15 +46,16 @@ class Result:
             return "advisory" if finding.awaits_values else "mandatory"
         return level
 
-    def reported(self, finding: Finding) -> ReportedFinding:
+    def reported(self, finding: Finding, secrets: KnownSecrets = NO_SECRETS) -> ReportedFinding:
+        """The finding as users get it, safe to print."""
         return ReportedFinding(
             policy=self.rule.name,
             level=self.level_of(finding),
-            resource=self.resource.urn,
-            container=finding.container,
-            path=finding.path,
-            message=summarise(finding),
-            fix=finding.advice,
+            resource=hide_in_urn(self.resource.urn, secrets),
+            container=finding.container and cut_name(hide_secrets(finding.container, secrets)),
+            path=make_safe(finding.path, secrets),
+            message=make_safe(_summarise(finding), secrets),
+            fix=make_safe(finding.advice, secrets),
         )
 
 
@@ -60,21 +64,28 @@ def sentence(text: str) -> str:
 
 
 def in_container(container: str | None, text: str) -> str:
+    """Puts the container's name before a sentence. The result is safe only if both are."""
     return text if container is None else f'container "{printable(container)}": {text}'
 
 
-def summarise(finding: Finding) -> str:
-    return f"{in_container(finding.container, sentence(finding.problem))} {sentence(finding.consequence)}"
+def describe(finding: Finding, secrets: KnownSecrets = NO_SECRETS) -> str:
+    """Says where the fault is, what follows from it, and what to write. The text is safe to print."""
+    lines = [_state_problem(finding), sentence(finding.consequence), f"Fix: {sentence(finding.advice)}"]
+    return make_safe("\n  ".join(lines), secrets)
 
 
-def describe(finding: Finding) -> str:
-    """Where, what follows, and what to write."""
-    where = in_container(finding.container, sentence(finding.problem))
-    return f"{where}\n  {sentence(finding.consequence)}\n  Fix: {sentence(finding.advice)}"
-
-
-def describe_all(findings: Sequence[Finding]) -> str:
-    lines = [describe(finding) for finding in findings[:MAX_LISTED]]
+def describe_all(findings: Sequence[Finding], secrets: KnownSecrets = NO_SECRETS) -> str:
+    """Describes the first findings, and counts the rest."""
+    lines = [describe(finding, secrets) for finding in findings[:MAX_LISTED]]
     if len(findings) > MAX_LISTED:
         lines.append(f"... and {len(findings) - MAX_LISTED} more.")
     return "\n".join(lines)
+
+
+def _summarise(finding: Finding) -> str:
+    return f"{_state_problem(finding)} {sentence(finding.consequence)}"
+
+
+def _state_problem(finding: Finding) -> str:
+    problem = sentence(finding.problem)
+    return problem if finding.container is None else f'container "{quoted_name(finding.container)}": {problem}'

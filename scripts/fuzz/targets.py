@@ -69,7 +69,7 @@ def comparison(data: bytes) -> None:
         assert len(forward) == len(compare_resources(right, left).differences)
         assert not compare_resources(left, task(json.dumps(old, indent=1), version)).differences
         for each in forward:
-            assert is_safe_to_print(container_and_path(each.address)[1] + stored_against_sent(each))
+            assert is_safe_to_print(stored_against_sent(each, container_and_path(each.address)[1]))
 
 
 def commands(data: bytes) -> None:

@@ -8,6 +8,7 @@ import pytest
 from policies.compare.deployed import perpetual_differences, refuted
 from policies.compare.wording import stored_against_sent
 from policies.model import Deployed
+from policies.model.addresses import container_and_path
 from policies.testing import UNKNOWN
 
 from ..helpers import EMPTY_VALUES, env, results, task, web
@@ -51,6 +52,6 @@ def test_an_unknown_text_is_not_taken_for_a_mended_one(text, inputs):
 def test_which_of_the_repeats_ecs_kept(value, kept):
     sent = web(environment=env(("A", "1"), ("A", "2"), ("A", "3")))
     differences = perpetual_differences(task(sent, outputs=values(web(environment=env(("A", value))))))
-    assert {stored_against_sent(each) for each in differences} == {
+    assert {stored_against_sent(each, container_and_path(each.address)[1]) for each in differences} == {
         f"the program sends `environment[A]` more than once; ECS kept {kept} of them"
     }

@@ -199,4 +199,5 @@ def test_either_side_may_give_the_network_mode():
     ],
 )
 def test_wording(stored, sent, words):
-    assert list(map(stored_against_sent, compare_resources(task(*stored), task(*sent)).differences)) == words
+    differences = compare_resources(task(*stored), task(*sent)).differences
+    assert [stored_against_sent(each, container_and_path(each.address)[1]) for each in differences] == words

@@ -9,6 +9,7 @@ from policies.compare.difference import enclosing
 from policies.compare.inputs import as_compared
 from policies.compare.resources import compare_resources
 from policies.model import TASK_DEFINITION
+from policies.model.quoting import make_safe
 from policies.model.resource_types import about
 from policies.rules import RULES
 
@@ -31,7 +32,7 @@ def findings_of(rule):
 def test_its_examples_hold_through_the_mocks(rule):
     before = testing.check(*map(as_mock, rule.example.before), config=switched_on(rule))
     assert [(found.policy, found.level, found.path) for found in before] == [
-        (rule.name, switched_on(rule)[rule.name], finding.path) for finding in findings_of(rule)
+        (rule.name, switched_on(rule)[rule.name], make_safe(finding.path)) for finding in findings_of(rule)
     ]
     assert testing.check(*map(as_mock, rule.example.after), config=switched_on(rule)) == []
 

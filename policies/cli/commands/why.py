@@ -11,6 +11,7 @@ from ...diagnosis.result import Answer, Diagnosis, exit_code
 from ...live.failures import PULUMI
 from ...live.project import config_file_in, project_file, refusal, setting_of
 from ...live.stack import LiveStack
+from ...model.quoting import NO_SECRETS, hide_secrets
 from ...readers import Assumptions, InputError
 from ...runner.isolation import Warn
 from ..reports import Asked, DiagnosisReport
@@ -62,9 +63,16 @@ def _progress(doing: str) -> None:
 
 def _ask(folder: Path, name: str | None, args: Namespace, request: Request) -> Diagnosis:
     arguments = [*(["--refresh"] if args.refresh else []), *args.pulumi_arguments]
+    secrets = NO_SECRETS
+
+    def warn(message: str) -> None:
+        request.warn(hide_secrets(message, secrets))
+
     try:
         stack = LiveStack(folder, name, arguments, Assumptions(args.provider_version), _progress, replay=args.replay)
-        document, live = stack.observe(request.warn)
+        secrets = stack.secrets
+        document, live = stack.observe(warn)
     except InputError as error:
-        return Diagnosis(PULUMI, None, None, Answer("failed"), frozenset({"pulumi failed"}), errors=[error])
-    return diagnose(document, request, live)
+        found = frozenset({"pulumi failed"})
+        return Diagnosis(PULUMI, None, None, Answer("failed"), found, errors=[error], secrets=secrets)
+    return diagnose(document, replace(request, warn=warn), live)

@@ -25,13 +25,20 @@ _OPTIONS = {
 
 def place_of(cause: Cause) -> tuple[str | None, str]:
     """The container, and the path."""
-    return (None, "") if cause.shown.address == ITSELF else container_and_path(cause.shown.address)
+    return (None, "") if cause.difference.address == ITSELF else container_and_path(cause.difference.address)
+
+
+def subject_of(cause: Cause) -> str:
+    return subject(cause.difference, container_and_path(cause.difference.address)[1])
 
 
 def what_differs(cause: Cause) -> str:
-    difference, what = cause.shown, subject(cause.shown)
+    difference, what = cause.difference, subject_of(cause)
     edit = f"{what} {numbers}" if (numbers := _numbers(cause.values)) else _EDITED[difference.change].format(what)
-    stored, file = stored_against_sent(difference, _store(cause)), _FILES[difference.change].format(what)
+    stored, file = (
+        stored_against_sent(difference, place_of(cause)[1], _store(cause)),
+        _FILES[difference.change].format(what),
+    )
     option = _OPTIONS.get(cause.fact.input, f"a resource in its option {what} is replaced")
     return cause.verdict.words.format(what=what, edit=edit, stored=stored, file=file, option=option)
 
@@ -50,7 +57,7 @@ def evidence_of(cause: Cause) -> list[str]:
 
 
 def value_lines(cause: Cause) -> Iterator[str]:
-    values = old_and_new(cause.values) if cause.values and cause.shown.address != ITSELF else {}
+    values = old_and_new(cause.values) if cause.values and cause.difference.address != ITSELF else {}
     if MASK in values.values():
         yield "Its values are not shown, because they may hold a secret."
         return

@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...compare.wording import subject
 from ...diagnosis.result import LEVELS, Cause, Diagnosis, Fate, Gap, Level, Located, Outcome, Problem, ServiceWarning
 from ...diagnosis.signs import ITSELF, Sign
 from ...model import SERVICE, Resource, printable
@@ -18,7 +17,7 @@ from ...model.text import counted
 from ...runner.result import sentence
 from ..reports import NAME_LIMIT, DiagnosisReport
 from . import diff_text
-from .causes import evidence_of, fix_of, place_of, value_lines, what_differs
+from .causes import evidence_of, fix_of, place_of, subject_of, value_lines, what_differs
 from .full_view import full_view
 from .terminal import at_source, file_and_line, not_checked_line, paint, where, wrapped
 
@@ -190,10 +189,10 @@ def _brief(edit: Problem, outcome: Outcome) -> tuple[str, str]:
     resource, name = cause.resource, f'{_noun(cause.resource)} "{printable(cause.resource.name)}"'
     if Sign.CONTEXT in cause.signs:
         return "", f"{name} is rebuilt"
-    if cause.shown.address == ITSELF:
+    if cause.difference.address == ITSELF:
         return "your edit:", f"{name} is new"
     is_its_own = resource.urn in (outcome.resource.urn, *outcome.tasks)
-    what = what_differs(cause) if cause.values and " -> " in what_differs(cause) else subject(cause.shown)
+    what = what_differs(cause) if cause.values and " -> " in what_differs(cause) else subject_of(cause)
     return "your edit:", what if is_its_own else f"{what} of {name}"
 
 
@@ -224,9 +223,9 @@ def entries(diagnosis: Diagnosis, report: DiagnosisReport, *, with_every_edit: b
         if not note.startswith("It ")
     ]
     yield from (Entry("notice", "Note", note) for note in (*notes, *diagnosis.notes))
-    for change in diagnosis.tasks if report.full else ():
-        if change.operation in (None, "replace") and not change.not_checked:
-            view = full_view(change, diagnosis.holds_secret, show_values=report.show_values)
+    for change in diagnosis.tasks:
+        if change.definition:
+            view = full_view(change, show_values=report.show_values)
             yield Entry("notice", "The whole definition", "\n".join([_named(change.resource), *view]))
     if report.verbose and (
         causes := [cause for each in (*diagnosis.related, *diagnosis.tasks) for cause in each.causes]

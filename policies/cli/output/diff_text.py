@@ -29,7 +29,7 @@ def lines_of(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
     if change.not_checked:
         yield f"  {'Otherwise not checked: ' if causes else ''}{sentence(change.not_checked)}"
     for cause in causes[:_MAX_CAUSES]:
-        yield f"  {paint(*_MARKS[cause.shown.change])} {in_container(place_of(cause)[0], what_differs(cause))}."
+        yield f"  {paint(*_MARKS[cause.difference.change])} {in_container(place_of(cause)[0], what_differs(cause))}."
         yield from (f"      {line}" for line in value_lines(cause))
         yield from [f"      Policy: {cause.policy}"] if cause.policy else ()
         yield from [f"      Fix: {sentence(cause.fix)}"] if cause.fix else ()
@@ -44,9 +44,9 @@ def lines_of(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
     if change.forgiven:
         yield paint(f"  {_noise(change)}", "dim")
     yield from (f"  {sentence(note)}" for note in change.notes)
-    if report.full and not change.not_checked:
+    if change.definition:
         yield ""
-        yield from full_view(change, diagnosis.holds_secret, show_values=report.show_values)
+        yield from full_view(change, show_values=report.show_values)
 
 
 def _verdict(change: Change) -> str:

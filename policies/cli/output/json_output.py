@@ -172,7 +172,7 @@ def _cause(cause: Cause, report: DiagnosisReport) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "container": container,
         "path": path,
-        "change": cause.shown.change,
+        "change": cause.difference.change,
         "origin": cause.origin,
         "policy": cause.policy,
         "fix": cause.fix,

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ...model import Finding, Node, Resource, listed, printable
+from ...model import Finding, Node, Resource, listed, quoted
+from ...model.quoting import quoted_name
 from .common import is_unset, is_whole, on_fargate, refused
 from .limits import task_size
 
@@ -35,7 +36,9 @@ def check_fargate(task: Resource) -> Iterator[Finding]:
     for container in task.containers:
         timeout = container["stopTimeout"]
         if (timeout.number or 0) > _MAX_STOP_TIMEOUT:
-            yield refused(timeout, f"{timeout} is {timeout.number}", f"on Fargate, write at most {_MAX_STOP_TIMEOUT}")
+            yield refused(
+                timeout, f"{timeout} is {quoted(timeout.number)}", f"on Fargate, write at most {_MAX_STOP_TIMEOUT}"
+            )
 
 
 def _size(task: Resource) -> Iterator[Finding]:
@@ -46,9 +49,11 @@ def _size(task: Resource) -> Iterator[Finding]:
         return
     allowed = _MEMORY_BY_CPU.get(cpu)
     if allowed is None:
-        yield refused(task["cpu"], f"Fargate has no size with `cpu` {cpu}", f"write {_choices(list(_MEMORY_BY_CPU))}")
+        yield refused(
+            task["cpu"], f"Fargate has no size with `cpu` {quoted(cpu)}", f"write {_choices(list(_MEMORY_BY_CPU))}"
+        )
     elif memory is not None and memory not in allowed:
-        problem = f"Fargate has no size with `cpu` {cpu} and `memory` {memory}"
+        problem = f"Fargate has no size with `cpu` {quoted(cpu)} and `memory` {quoted(memory)}"
         yield refused(task["memory"], problem, f"with this `cpu`, write a `memory` of {_choices(allowed)}")
 
 
@@ -87,7 +92,7 @@ def check_execution_role(task: Resource) -> Iterator[Finding]:
 def _needs(task: Resource) -> Iterator[str]:
     fargate = on_fargate(task)
     for container in filter(is_whole, task.containers):
-        name = f'container "{printable(container.container_name or "")}"'
+        name = f'container "{quoted_name(container.container_name or "")}"'
         # An entry whose name is unknown may stand for a whole list, and that may be empty.
         if any(secret.known and not secret["name"].unknown for secret in container["secrets"]):  # fabfuel/ecs-deploy#87
             yield f"{name} has `secrets`"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from ...ecs.task_fields import read_size
-from ...model import Finding, Node, Resource
+from ...model import Finding, Node, Resource, quoted
 from .common import is_unset, is_whole, on_fargate, refused
 
 _MAX_CONTAINERS = 10  # aws/amazon-ecs-cli#184
@@ -43,7 +43,7 @@ def _ranges(container: Node) -> Iterator[Finding]:
         for name, (low, high) in ranges.items() if settings.known else ():
             node = settings[name]
             if node.number is not None and not low <= node.number <= high:
-                yield refused(node, f"{node} is {node.number}", f"write a number from {low} to {high}")
+                yield refused(node, f"{node} is {quoted(node.number)}", f"write a number from {low} to {high}")
 
 
 def _is_too_large(task: Resource) -> bool:
@@ -78,7 +78,7 @@ def task_size(task: Resource, name: str) -> int | None:
 def _sum(task: Resource, containers: list[Node], field: str, name: str, limit: int | None) -> Iterator[Finding]:
     total = sum(container[field].number or 0 for container in containers)
     if limit and total > limit:
-        problem = f"the containers' `{field}` adds up to {total}, and the task's `{name}` is {limit}"
+        problem = f"the containers' `{field}` adds up to {quoted(total)}, and the task's `{name}` is {quoted(limit)}"
         yield refused(task[name], problem, f"raise the task's `{name}`, or lower the containers' `{field}`")
 
 
@@ -89,7 +89,13 @@ def _memory(container: Node, task_memory: int | None, needs_own_memory: bool) ->
     if needs_own_memory and hard.absent and (soft.absent or soft.number == 0):  # aws/aws-cli#4453
         return refused(hard, "neither it nor the task sets `memory`", "set `memory` on one, or `memoryReservation`")
     if hard.number and task_memory and hard.number > task_memory:  # pulumi/pulumi-awsx#1220
-        return refused(hard, f"{hard} is {hard.number}, and the task's is {task_memory}", "raise the task's `memory`")
+        return refused(
+            hard,
+            f"{hard} is {quoted(hard.number)}, and the task's is {quoted(task_memory)}",
+            "raise the task's `memory`",
+        )
     if hard.number and soft.number and soft.number > hard.number:
-        return refused(soft, f"{soft} is {soft.number}, and `memory` is {hard.number}", "reserve at most `memory`")
+        return refused(
+            soft, f"{soft} is {quoted(soft.number)}, and `memory` is {quoted(hard.number)}", "reserve at most `memory`"
+        )
     return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from ...model import Finding, Node, Resource
-from ...model.text import printable_name
+from ...model.quoting import quoted_name
 from .common import has_every_container, name_of, names_in, refused, repeats, written_text
 
 # hashicorp/terraform-provider-aws#5950, aws/amazon-ecs-cli#37 and #277
@@ -111,7 +111,7 @@ def check_dependencies(task: Resource) -> Iterator[Finding]:
 
 
 def _condition(condition: Node, target: Node) -> Iterator[Finding]:
-    waits = f'{condition} is `{condition.text}`, but "{printable_name(target["name"].as_name or "")}"'
+    waits = f'{condition} is `{condition.text}`, but "{quoted_name(target["name"].as_name or "")}"'
     essential = target["essential"]
     if condition.text == "HEALTHY" and target["healthCheck"].absent:
         yield refused(condition, f"{waits} has no `healthCheck`", "give it one, or wait for `START`")
@@ -124,7 +124,7 @@ def _cycle(graph: dict[str, dict[str, Node]], by_name: dict[str | None, Node]) -
         TopologicalSorter(graph).prepare()
     except CycleError as error:
         names = error.args[1][::-1]  # each now depends on the next
-        shown = " -> ".join(printable_name(by_name[name]["name"].as_name or "") for name in names[:_MAX_IN_CYCLE])
+        shown = " -> ".join(quoted_name(by_name[name]["name"].as_name or "") for name in names[:_MAX_IN_CYCLE])
         if len(names) > _MAX_IN_CYCLE:
             shown += " -> ..."
         entry = graph[names[0]][names[1]]

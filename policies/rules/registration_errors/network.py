@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...ecs.task_fields import read_port_range
-from ...model import Finding, Node, Resource
+from ...model import Finding, Node, Resource, quoted
 from ...rulekit.advice import GROUP_PORT, made_by_packaged_awsx
 from .common import is_unset, name_of, refused, repeats
 
@@ -31,13 +31,15 @@ def check_ports(task: Resource) -> Iterator[Finding]:
     shared = list(_shared_container_ports(sound)) if mode == "awsvpc" else []
     for mapping in shared:
         port = mapping["containerPort"]
-        problem = f"{port} is {port.number}, as in another container, and in `awsvpc` mode they share their ports"
+        problem = (
+            f"{port} is {quoted(port.number)}, as in another container, and in `awsvpc` mode they share their ports"
+        )
         yield refused(port, problem, "give each container its own port")
     reported = {mapping.address for mapping in shared}
     others = [mapping for mapping in sound if mapping.address not in reported]
     for mapping in repeats(others, _fixed_host_port):  # aws/amazon-ecs-agent#1220
         port = mapping["hostPort"]
-        yield refused(port, f"{port} is {port.number}, which this task already maps", "use each host port once")
+        yield refused(port, f"{port} is {quoted(port.number)}, which this task already maps", "use each host port once")
     for mapping in repeats(sound, name_of):
         yield refused(mapping["name"], f"{mapping} has the name of another mapping", "give each mapping its own")
 
@@ -49,7 +51,7 @@ def _fault(mapping: Node, mode: str | None, by_awsx: bool) -> Finding | None:
     if is_unset(port_range) and (port.absent or port.number == 0):
         return refused(port, f"{mapping} has no `containerPort`", "set it, or `containerPortRange`")
     if mode in ("awsvpc", "host") and port.number and host_port.number and port.number != host_port.number:
-        fix = f'write `"hostPort": {port.number}`'
+        fix = f'write `"hostPort": {quoted(port.number)}`'
         if by_awsx:  # pulumi/pulumi-awsx#894
             fix = (
                 f"awsx takes `hostPort` from the mapping's target group, so {GROUP_PORT}. "
@@ -57,7 +59,7 @@ def _fault(mapping: Node, mode: str | None, by_awsx: bool) -> Finding | None:
             )
         return refused(
             host_port,
-            f"{host_port} is {host_port.number}, but in `{mode}` mode it must equal `containerPort`",
+            f"{host_port} is {quoted(host_port.number)}, but in `{mode}` mode it must equal `containerPort`",
             fix,
         )
     return None
