@@ -12,6 +12,7 @@ from pathlib import Path
 
 HAS_PIPES = hasattr(os, "mkfifo")
 _SECONDS_TO_STOP = 2
+_PREFIX = "ecs-diff-guard-"
 _END = b"\0"  # which no JSON holds
 
 
@@ -35,8 +36,11 @@ def run(
                 pipe = cleanup.enter_context(_drained_pipe(plan))
         options = ["--show-secrets", f"--save-plan={pipe}"] if pipe else []
         exit_code, output, errors = _run([*command, *options], folder, environment, given)
-    # Pulumi opens it last, after it has printed the whole preview.
-    is_unreachable = bool(pipe and exit_code and output and not plan and f"{pipe}: " in errors)
+    # Pulumi opens it last, after it has printed the whole preview. Its error may have any word of the path masked
+    # as a secret, so only the random part is looked for.
+    is_unreachable = bool(
+        pipe and exit_code and output and not plan and pipe.parent.name.removeprefix(_PREFIX) in errors
+    )
     missed = with_plan and (not pipe or is_unreachable or not (exit_code or plan))
     return Finished(0 if is_unreachable else exit_code, output, errors, bytes(plan), missed)
 
@@ -62,7 +66,7 @@ def _run(command: Sequence[str], folder: Path, environment: Mapping[str, str], g
 @contextmanager
 def _drained_pipe(data: bytearray) -> Iterator[Path]:
     """It has a name, because a launcher such as Pulumi's npm package does not pass descriptors on."""
-    with tempfile.TemporaryDirectory(prefix="ecs-diff-guard-") as folder:  # which only its owner can enter
+    with tempfile.TemporaryDirectory(prefix=_PREFIX) as folder:  # which only its owner can enter
         path = Path(folder, "plan")
         os.mkfifo(path, 0o600)
         # Open at both ends, so that nobody waits for the other. So its end must be marked.

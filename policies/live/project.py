@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 _WRITES = (
     "save-plan",
@@ -55,19 +56,30 @@ def project_file(folder: Path) -> Path | None:
     return next(filter(Path.is_file, files), None)
 
 
-def setting_of(project: Path, name: str) -> str | None:
-    """None if the file does not say. A runtime may be written as an object with a `name`."""
+def settings_in(file: Path) -> dict[str, Any] | None:
+    """Reads a project's file or a stack's. None if it cannot be read."""
     import yaml  # late, since no other command needs it
 
     try:
-        data = project.read_bytes()
-        setting = (json.loads(data) if project.suffix == ".json" else yaml.load(data, yaml.BaseLoader))[name]
-        return str(setting["name"] if isinstance(setting, dict) else setting)
-    except (yaml.YAMLError, OSError, ValueError, LookupError, TypeError):
+        data = file.read_bytes()
+        settings = (json.loads(data) if file.suffix == ".json" else yaml.load(data, yaml.BaseLoader)) or {}
+    except (yaml.YAMLError, OSError, ValueError):
         return None
+    return settings if isinstance(settings, dict) else None
+
+
+def setting_of(project: Path, name: str) -> str | None:
+    """None if the file does not say. A runtime may be written as an object with a `name`."""
+    setting = (settings_in(project) or {}).get(name)
+    value = setting.get("name") if isinstance(setting, dict) else setting
+    return None if value is None else str(value)
 
 
 def config_file_in(arguments: Sequence[str]) -> str | None:
     """The last that is given, as for Pulumi."""
+    return next(reversed(values_of_flag("--config-file", arguments)), None)
+
+
+def values_of_flag(flag: str, arguments: Sequence[str]) -> list[str]:
     words = [word for each in arguments for word in (each.split("=", 1) if each.startswith("--") else [each])]
-    return next((value for flag, value in reversed(list(pairwise(words))) if flag == "--config-file"), None)
+    return [value for word, value in pairwise(words) if word == flag]

@@ -1,45 +1,41 @@
 """Observes the user's stack through their own `pulumi`, login and program. It only reads."""
 
-import json
 import os
-import re
 import shutil
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cache
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, TypeVar
 from urllib.parse import quote
 
 from ..diagnosis.changes import Changes
 from ..diagnosis.diagnose import wants_a_second_preview
 from ..diagnosis.evidence import Hindrance, HookState, Live
 from ..model import TASK_DEFINITION, Resource
-from ..model.known_secrets import KnownSecrets
 from ..model.opaque import is_hidden
 from ..model.resource import SourceLine
-from ..model.text import quotation
 from ..readers import Assumptions, Document, InputError, Step, export, preview
 from ..readers.files import path_from
 from ..readers.states import well_formed
 from ..runner.isolation import Warn
-from . import failures, process, saved_refreshes
-from .config_secrets import secrets_of_config
+from . import failures, saved_refreshes
+from .cli import Cli, json_in
 from .failures import PULUMI
-from .hook.loading import Notes, hook_variables, why_no_hook
+from .hook.loading import Notes, hook_variables, private_notes_file, why_no_hook
 from .lines import LineFinder
+from .process import Finished
 from .project import config_file_in, project_file, setting_of
 from .secrets import Json, secrets_by_urn, unmasked
-
-Value = TypeVar("Value", Json, list[Json])
+from .stack_secrets import StackSecrets
 
 _HOOK = "The hook that fills unknown values"
 _HOOK_NOTES: dict[HookState, str] = {
     "stood back": (
-        f"{_HOOK} stood back, because it does not understand this program's Pulumi SDK or runtime. "
+        f"{_HOOK} stood back, because it does not understand this program's Pulumi SDK or runtime, "
+        "or because the program cannot reach the temporary folder, as from a container. "
         "It needs Pulumi 3, and Python 3.10 or Node.js 18 or later."
     ),
     "no runtime": f"{_HOOK} was not loaded, because the project's `runtime` could not be read.",
@@ -47,7 +43,10 @@ _HOOK_NOTES: dict[HookState, str] = {
 _FAILS_WITH_THE_HOOK = "The preview fails only with the hook that fills unknown values, so this is from one without it"
 _FAILED_ONCE = "A preview failed, and passed when it was run again"
 _NO_PIPE = "Pulumi could reach no pipe for its plan, so this run went on without the secrets."
-_JSON_STARTS = re.compile(r"^[{\[]", re.MULTILINE)
+_NO_HISTORY = (
+    "The stack's history could not be read, so a change that a saved `pulumi refresh` brought in may be called an "
+    "edit. Pulumi's error is on standard error, in the job's log."
+)
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,6 @@ class _Preview:
     failure: InputError | None = None
     hindrance: Hindrance | None = None
     notes: Notes = field(default_factory=Notes)
-    config: Mapping[str, Any] = field(default_factory=dict)  # with its secrets masked
 
 
 class LiveStack:
@@ -76,38 +74,39 @@ class LiveStack:
             raise failures.not_installed()
         if not file:
             raise failures.no_project()
-        self._pulumi, self._folder, self._project = os.path.abspath(pulumi), folder, file  # noqa: PTH100
-        self._options = ["--non-interactive", "--color=never", *([f"--stack={stack}"] if stack else [])]
+        self._folder, self._project = folder, file
+        self._stack_name = stack and stack.rpartition("/")[2]
         self._arguments, self._assumptions, self._progress = arguments, assumptions, progress
         # A Python program would leave __pycache__ in the project.
-        self._environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
-        self._environment.pop("PULUMI_ENABLE_STREAMING_JSON_PREVIEW", None)  # which prints events, and no steps
-        runtime = setting_of(file, "runtime")
-        self._no_hook = why_no_hook(runtime, os.environ)
-        self._hook = {} if self._no_hook else hook_variables(runtime, os.environ, replay=replay)
+        environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
+        environment.pop("PULUMI_ENABLE_STREAMING_JSON_PREVIEW", None)  # which prints events, and no steps
+        options = ["--non-interactive", "--color=never", *([f"--stack={stack}"] if stack else [])]
+        self._cli = Cli(os.path.abspath(pulumi), folder, environment, options)  # noqa: PTH100
+        self._runtime, self._replay = setting_of(file, "runtime"), replay
+        self._no_hook = why_no_hook(self._runtime, os.environ)
+        self._asides: list[InputError] = []
         self._notes: list[str] = []
         self._in_the_project = cache(lambda path: path_from(file.parent, Path(path)))
         self._from_here = cache(lambda path: path_from(Path.cwd(), file.parent / path))
         if replay and self._no_hook == "other language":
             self._notes.append("--replay does nothing here: it works only in Node.js and Python programs.")
         self._exported: dict[str, Json] | None = None
-        self._masked_config: Mapping[str, Any] = {}
-        self.secrets = KnownSecrets(lambda: secrets_of_config(self._masked_config, self._decrypted_config))
+        self._stack_secrets = StackSecrets(self._cli, arguments, self._config_files, progress)
+        self.secrets = self._stack_secrets.known  # usable also when `observe` raises
 
     def observe(self, warn: Warn) -> tuple[Document, Live]:
         """Gathers all the evidence. Raises `InputError` if Pulumi gives none."""
         self._progress("Previewing")
         first = self._preview_with_the_hook()
-        self._masked_config = first.config
         if not (document := first.document):
-            raise first.failure or failures.no_project()
+            raise (self._errors_of(first) or [failures.no_project()])[0]
         changes, secrets = Changes(document), self.secrets
         tasks = [each for each in document.resources if each.type == TASK_DEFINITION]
         urns = {task.urn: (task.urn, *changes.components_around(task.urn)) for task in tasks}
         everything = [*document.resources, *(step.new for step in document.other_steps)]
         live = Live(
             previews=int(document.kind == "preview"),
-            errors=[*filter(None, [first.failure])],
+            errors=self._errors_of(first),
             notes=lambda: [*dict.fromkeys(self._notes)],
             refreshed=bool({"--refresh", "--refresh=true", "-r"}.intersection(self._arguments)),
             hindrance=first.hindrance,
@@ -116,7 +115,7 @@ class LiveStack:
             replayed={task.urn: places for task in tasks if (places := first.notes.replayed(task, *urns[task.urn]))},
             holds_secret=secrets.may_stand_in,
             secrets=secrets,
-            written_at=LineFinder(self._project.parent, self._config_files(document), everything).written_at,
+            written_at=LineFinder(self._project.parent, [self._project, *self._config_files()], everything).written_at,
         )
         self._notes += [*filter(None, [_HOOK_NOTES.get(live.hook)]), *[_NO_PIPE] * (live.hindrance == "no pipe")]
         if any(step.before_refresh for step in changes.around_ecs()):
@@ -124,26 +123,40 @@ class LiveStack:
         if not first.failure and wants_a_second_preview(document, live, warn):
             self._progress("The program sends something new. Previewing again, to tell an edit from a changing value")
             second = self._preview_with_the_hook()
-            errors = [*filter(None, [second.failure])]
+            errors = self._errors_of(second)
             live = replace(live, again=second.document, previews=1 + bool(second.document), errors=errors)
-        return document, live
+        return document, replace(live, asides=self._asides)
+
+    def _errors_of(self, run: _Preview) -> list[InputError]:
+        return [failures.with_where_to_look(run.failure, self.secrets)] if run.failure else []
 
     def _preview_with_the_hook(self) -> _Preview:
         """The hook never makes a preview fail that passes without it."""
-        hooked = self._preview(self._hook)
-        if not (self._hook and hooked.failure and hooked.document and hooked.document.kind == "preview"):
+        hooked = self._preview(with_hook=not self._no_hook)
+        if self._no_hook or not (hooked.failure and hooked.document and hooked.document.kind == "preview"):
             return hooked
         self._progress("The preview failed. Trying it without the hook")
-        plain = self._preview({})
+        plain = self._preview(with_hook=False)
         if plain.failure:  # so that is the program's own, and the hook still saw more
             return replace(hooked, failure=plain.failure)
         self._progress("That passed. Trying it with the hook again, since the program may have failed by chance")
-        again = self._preview(self._hook)
-        quoted = quotation((again.failure or hooked.failure).quoted)
-        self._notes.append(f"{_FAILS_WITH_THE_HOOK if again.failure else _FAILED_ONCE}. It said:{quoted}")
+        again = self._preview(with_hook=not self._no_hook)
+        self._set_aside(again.failure or hooked.failure, is_the_hooks=bool(again.failure))
         if again.failure:
-            self._hook, self._no_hook = {}, "failed"
+            self._no_hook = "failed"
         return plain if again.failure else again
+
+    def _set_aside(self, failure: InputError, *, is_the_hooks: bool) -> None:
+        """Notes a failure that was overcome. Its own words go to standard error alone."""
+        note = _FAILS_WITH_THE_HOOK if is_the_hooks else _FAILED_ONCE
+        if not failure.quoted:
+            self._notes.append(f"{note}. It gave no reason.")
+        elif self.secrets.are_missing():
+            self._notes.append(f"{note}. Its error is not shown, because the stack's secrets could not be read.")
+        else:
+            self._notes.append(f"{note}. Its error is on standard error, in the job's log.")
+            problem = "failed the preview only with the hook" if is_the_hooks else "failed a preview once"
+            self._asides.append(InputError(PULUMI, problem, failure.quoted))
 
     def _state_of_the_hook(self, first: _Preview, document: Document) -> HookState:
         """A program that ends early leaves the hook no time to speak, and nothing to fill."""
@@ -152,11 +165,24 @@ class LiveStack:
         is_needed = any(each["containerDefinitions"].unknown for each in document.resources)
         return self._no_hook or ("not needed" if document.failed else "stood back") if is_needed else "not needed"
 
-    def _preview(self, hook: Mapping[str, str]) -> _Preview:
+    def _run_preview(self, *, with_hook: bool) -> tuple[Finished, Notes]:
+        command = ["preview", "--json", "--show-sames"]
+        cli = replace(self._cli, options=[*self._cli.options, *self._arguments])
+        with ExitStack() as cleanup:
+            try:
+                file = cleanup.enter_context(private_notes_file()) if with_hook else None
+            except OSError:  # there is no temporary folder, and the answer says that the hook stood back
+                file = None
+            if not file:
+                return cli.run(*command, with_plan=True), Notes()
+            variables = hook_variables(self._runtime, os.environ, file, replay=self._replay)
+            hooked = replace(cli, environment={**cli.environment, **variables})
+            return hooked.run(*command, with_plan=True), Notes(file.read_bytes())
+
+    def _preview(self, *, with_hook: bool) -> _Preview:
         started = time.time()
-        command = [self._pulumi, "preview", "--json", "--show-sames", *self._options, *self._arguments]
-        finished = process.run(command, self._folder, {**self._environment, **hook}, with_plan=True)
-        digest = _parsed(finished.output, dict)
+        finished, notes = self._run_preview(with_hook=with_hook)
+        digest = json_in(finished.output, dict) or {}
         if not {"steps", "diagnostics", "changeSummary"} & digest.keys():
             error = failures.before_any_step(finished)
             return (
@@ -166,42 +192,48 @@ class LiveStack:
             )
         failure = failures.during_the_preview(finished, digest) if finished.exit_code else None
         with well_formed(PULUMI, "pulumi preview --json"):
-            notes = Notes(digest.get("diagnostics") or ())
+            self._stack_secrets.see_preview(digest.get("config") or {}, failed=bool(failure))
             if failure:
                 digest["diagnostics"] = [{"severity": "error"}]  # a blocked preview need not hold one
             # Pulumi lists them as they finish, which differs from run to run.
             digest["steps"] = sorted(preview.with_refreshes_matched(digest.get("steps") or []), key=itemgetter("urn"))
             self._add_frames(digest, notes)
-            plans = _parsed(finished.plan, dict).get("resourcePlans") or {}
+            plans = (json_in(finished.plan, dict) or {}).get("resourcePlans") or {}
             document = self._read(digest, plans, started)
+            self._learn_stack_name(document)
             if plans and self._exported is None and _needs_export(document):
-                states = self._export("--show-secrets")
-                self._exported = {state["urn"]: state for state in states if not state.get("delete")}
+                self._exported = self._decrypted_states()
                 document = self._read(digest, plans, started)
         hindrance: Hindrance | None = "no pipe" if finished.missed_the_pipe else None if plans else "no plan"
-        return _Preview(
-            document, failure, "no export" if self._exported == {} else hindrance, notes, digest.get("config") or {}
-        )
+        return _Preview(document, failure, "no export" if self._exported == {} else hindrance, notes)
 
-    def _decrypted_config(self) -> Json:
-        self._progress("Reading the config's secrets, to keep them out of the output")
-        file = config_file_in(self._arguments)
-        return _parsed(
-            self._ask("config", "--json", "--show-secrets", *([f"--config-file={file}"] if file else [])), dict
-        )
+    def _learn_stack_name(self, document: Document) -> None:
+        self._stack_name = (document.stack or "").rpartition("/")[2] or self._stack_name
+
+    def _decrypted_states(self) -> dict[str, Json]:
+        """Gives the states by URN. None at all means that the export failed, which is reported as a hindrance."""
+        try:
+            return {state["urn"]: state for state in self._export("--show-secrets") if not state.get("delete")}
+        except InputError:
+            return {}
 
     def _with_saved_refreshes(self, live: Live) -> Live:
         """The times come from an export, because the previews of older CLIs, such as 3.125, leave them out."""
-        with well_formed(PULUMI, "pulumi stack history"):
-            history = _parsed(self._ask("stack", "history", "--json", "--page-size=100"), list)
-            if not (refreshes := saved_refreshes.since_the_last_update(history)):
-                return live
-            states = self._exported.values() if self._exported else self._export()
-            return replace(
-                live,
-                rewritten=saved_refreshes.rewritten_by(refreshes, states),
-                refresh_deleted_something=any(each.deleted_something for each in refreshes),
-            )
+        try:
+            with well_formed(PULUMI, "pulumi stack history"):
+                history = self._cli.ask(list, "stack", "history", "--json", "--page-size=100")
+                if not (refreshes := saved_refreshes.since_the_last_update(history)):
+                    return live
+                states = self._exported.values() if self._exported else self._export()
+                return replace(
+                    live,
+                    rewritten=saved_refreshes.rewritten_by(refreshes, states),
+                    refresh_deleted_something=any(each.deleted_something for each in refreshes),
+                )
+        except InputError as error:
+            self._notes.append(_NO_HISTORY)
+            self._asides.append(error)
+            return live
 
     def _add_frames(self, digest: Json, notes: Notes) -> None:
         """Older CLIs keep no call stack, and none keeps the line of an awsx component or of an ES module's source."""
@@ -212,17 +244,19 @@ class LiveStack:
                 state["sourcePosition"] = source if source in positions else None
                 state["stackTrace"] = [{"sourcePosition": each} for each in positions]
 
-    def _ask(self, *command: str) -> bytes:
-        return process.run([self._pulumi, *command, *self._options], self._folder, self._environment).output
-
     def _export(self, *options: str) -> list[Json]:
         self._progress("Reading the deployed state")
-        return (_parsed(self._ask("stack", "export", *options), dict).get("deployment") or {}).get("resources") or []
+        return (self._cli.ask(dict, "stack", "export", *options).get("deployment") or {}).get("resources") or []
 
     def _deployed(self) -> Document | None:
-        with well_formed(PULUMI, "pulumi stack export"):
+        """Reads what is deployed. None if nothing is, or if that fails too, so that the preview's error stands."""
+        try:
             states = self._export()
+        except InputError:
+            return None
+        with well_formed(PULUMI, "pulumi stack export"):
             document = export.of_states(PULUMI, states, self._assumptions)
+        self._learn_stack_name(document)
         return replace(document, resources=list(map(self._placed, document.resources))) if states else None
 
     def _read(self, digest: Json, plans: dict[str, Json], started: float) -> Document:
@@ -249,12 +283,13 @@ class LiveStack:
         frames = [SourceLine(self._from_here(each.file), each.line) for each in resource.program.frames]
         return resource.with_program(source=frames[0], callers=tuple(frames[1:])) if frames else resource
 
-    def _config_files(self, document: Document) -> list[Path]:
-        name = (document.stack or "").rpartition("/")[2]
+    def _config_files(self) -> list[Path]:
+        """Lists where the stack's config may be. Until the stack's name is known, that is every stack's file."""
         if file := config_file_in(self._arguments):
-            return [self._project, self._folder / file]
+            return [self._folder / file]
         folder = self._project.parent / (setting_of(self._project, "stackConfigDir") or "")
-        return [self._project, *(folder / f"Pulumi.{name}.{ending}" for ending in ("yaml", "yml", "json"))]
+        names = (f"Pulumi.{self._stack_name or '*'}.{ending}" for ending in ("yaml", "yml", "json"))
+        return [file for name in names for file in sorted(folder.glob(name))]
 
 
 def _needs_export(document: Document) -> bool:
@@ -263,14 +298,3 @@ def _needs_export(document: Document) -> bool:
     return any(
         step.old and is_hidden([step.old.inputs, step.old.outputs]) for step in needed if step.operation != "delete"
     )
-
-
-def _parsed(data: bytes, kind: type[Value]) -> Value:
-    """Empty unless it holds JSON of that kind. Text may come first, as when Pulumi installs a required policy pack."""
-    text = data.decode(errors="replace")
-    for start in _JSON_STARTS.finditer(text):
-        with suppress(ValueError):
-            value, end = json.JSONDecoder().raw_decode(text, start.start())
-            if isinstance(value, kind) and not _JSON_STARTS.search(text, end):
-                return value
-    return kind()

@@ -83,6 +83,29 @@ def test_a_callback_runs_only_with_replay_and_hides_only_its_own_definition(stac
     assert [call for call in stack.calls() if call["call"] == "Invoke"] == []
 
 
+@pytest.mark.usefixtures("language")
+def test_secrets_that_are_ordinary_words_change_no_answer(stack):
+    _, before = ask(stack, "callbacks", "--replay")
+    words = ["event", "frames", "callback", "replayed", "places", "ecs", "environment", "FLAG", "create"]
+    stack.output("config", "set-all", *(f"--secret=word{index}={word}" for index, word in enumerate(words)))
+    code, after = ask(stack, "callbacks", "--replay")
+    assert (code, after["errors"]) == (0, [])
+    assert [(each["policy"], each["level"]) for each in after["findings"]] == [(NO_VALUE, "advisory")]
+    assert [each["source"] for each in after["findings"]] == [each["source"] for each in before["findings"]]
+    assert len(unchecked(after)) == len(unchecked(before))
+    assert list((stack.folder / "tmp").glob("ecs-diff-guard-*")) == []
+
+
+@pytest.mark.usefixtures("language")
+def test_where_the_program_cannot_reach_the_notes_the_hook_stands_back(stack):
+    stack.wrap_pulumi("""
+if settings := os.environ.get("ECS_DIFF_GUARD_HOOK"):
+    os.environ["ECS_DIFF_GUARD_HOOK"] = settings.replace('/notes"', '/elsewhere"')""")
+    code, answer = ask(stack, "callbacks", "--replay")
+    assert (code, answer["errors"], findings(answer), with_a_placeholder(stack)) == (0, [], [], set())
+    assert ["cannot reach the temporary folder" in note for note in answer["notes"]] == [True]
+
+
 def test_nothing_else_gets_a_placeholder_and_the_users_environment_is_kept(stack, language):
     own = stack.folder / "own"
     own.mkdir()

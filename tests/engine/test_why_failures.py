@@ -53,7 +53,9 @@ def test_without_pulumi_or_with_output_that_is_not_json(stack, tmp_path):
         False,
     )
     (tmp_path / "pulumi").write_text("#!/bin/sh\necho '{}'\necho 'error: no poetry' >&2\nexit 255\n", encoding="utf-8")
-    assert outcome(stack.guard("why"), "Fix its error, and run this again.\n  | error: no poetry") == (2, True)
+    done = stack.guard("why")
+    assert outcome(done, "failed before the preview began. Its error is on standard error") == (2, True)
+    assert outcome(done, "| error: no poetry") == (2, True)
 
 
 def test_a_program_that_raises_shows_its_error_and_what_was_reached(stack):
@@ -63,7 +65,7 @@ def test_a_program_that_raises_shows_its_error_and_what_was_reached(stack):
     assert "env-value-missing" in done.stdout
     stack.write_program(program("raise ValueError('::error::no region')"))
     done = stack.guard("why", "--format=json")
-    assert (done.returncode, "ValueError: ::error::no region" in done.stdout) == (2, True)
+    assert outcome(done, "no region") == (2, True)
 
 
 def test_a_preview_that_a_pack_blocks(stack, tmp_path):
@@ -90,6 +92,16 @@ def test_without_a_pipe_it_goes_on_without_secrets(stack, cli, monkeypatch):
     monkeypatch.setattr(process, "HAS_PIPES", False)
     run = cli("why", f"--cwd={stack.project}")
     assert (run.code, "could reach no pipe" in run.out) == (1, True)
+
+
+def test_a_failed_history_is_not_read_as_an_empty_one(stack):
+    stack.write_program(program('task("api", [web()])'))
+    stack.up(pack=None)
+    stack.write_program(program('task("api", [web(memory=256)])'))
+    stack.wrap_pulumi("if args[:2] == ['stack', 'history']: sys.exit('error: tulip')")
+    done = stack.guard("why", "--format=json")
+    assert "history could not be read" in done.stdout
+    assert "tulip" not in done.stdout
 
 
 def processes_in(folder):

@@ -150,9 +150,12 @@ def test_a_program_that_fails_once_is_not_blamed_on_the_hook(stack):
         raise OSError("the\\tnetwork is down")
     """
     stack.write_program(program(source))
-    [note] = why(stack)[1]["notes"]
-    assert "hook" not in note.splitlines()[0]
-    assert "OSError: the\tnetwork is down" in note.partition("| noise")[0]
+    done = stack.guard("why", "--format=json")
+    assert json.loads(done.stdout)["notes"] == [
+        "A preview failed, and passed when it was run again. Its error is on standard error, in the job's log."
+    ]
+    assert "network is down" not in done.stdout
+    assert "OSError: the\tnetwork is down" in done.stderr.partition("| noise")[0]
 
 
 @pytest.mark.nodejs

@@ -5,4 +5,3 @@ This package is imported in the program's own environment too, so it needs nothi
 """
 
 SETTINGS = "ECS_DIFF_GUARD_HOOK"  # the variable that holds them, as JSON
-NOTE = "ecs-diff-guard hook: "  # starts each message that the hook logs for `why`. A note is one line of JSON

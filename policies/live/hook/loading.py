@@ -2,9 +2,10 @@
 
 import json
 import os
+import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from ...diagnosis.evidence import HookState
 from ...ecs.shapes import Address
 from ...model import Resource
 from ...model.resource import name_in, types_in
-from . import NOTE, SETTINGS
+from . import SETTINGS
 
 _HERE = Path(__file__).resolve().parent
 # Not NODE_OPTIONS, which providers inherit: awsx's crashes on a preload (pulumi/pulumi-awsx#955).
@@ -25,8 +26,17 @@ def why_no_hook(runtime: str | None, environment: Mapping[str, str]) -> HookStat
     return "switched off" if environment.get("ECS_DIFF_GUARD_PLACEHOLDERS", "").lower() == "off" else None
 
 
-def hook_variables(runtime: str | None, environment: Mapping[str, str], *, replay: bool) -> dict[str, str]:
-    settings = {SETTINGS: json.dumps({"replay": replay, "runPath": environment.get(_RUN_PATH)})}
+@contextmanager
+def private_notes_file() -> Iterator[Path]:
+    """Makes the file that the hook appends to, and removes it. Pulumi's log would mask the notes, and record them."""
+    with tempfile.TemporaryDirectory(prefix="ecs-diff-guard-") as folder:  # which only its owner can enter
+        file = Path(folder, "notes")
+        file.touch(0o600)
+        yield file
+
+
+def hook_variables(runtime: str | None, environment: Mapping[str, str], notes: Path, *, replay: bool) -> dict[str, str]:
+    settings = {SETTINGS: json.dumps({"replay": replay, "notes": str(notes), "runPath": environment.get(_RUN_PATH)})}
     if runtime == "python":
         paths = filter(None, (str(_HERE / "python"), environment.get("PYTHONPATH")))
         return settings | {"PYTHONPATH": os.pathsep.join(paths)}
@@ -35,15 +45,12 @@ def hook_variables(runtime: str | None, environment: Mapping[str, str], *, repla
 
 
 class Notes:
-    """The hook knows a resource by its type and name, before it has a URN."""
+    """What the hook wrote, a line of JSON each. It knows a resource by its type and name, before that has a URN."""
 
-    def __init__(self, diagnostics: Iterable[Mapping[str, Any]] = ()) -> None:
+    def __init__(self, written: bytes = b"") -> None:
         self._by_resource: dict[tuple[str, str], list[dict[str, Any]]] = defaultdict(list)
-        messages = (each.get("message") or "" for each in diagnostics)
-        for line in (
-            line for each in messages if each.startswith(NOTE) for line in each.removeprefix(NOTE).splitlines()
-        ):
-            with suppress(ValueError):  # Pulumi masks a secret wherever it stands
+        for line in written.splitlines():
+            with suppress(ValueError):  # a full disk can cut a line short
                 note = json.loads(line)
                 self._by_resource[note["type"], note["name"]].append(note)
 

@@ -1,9 +1,9 @@
 """The hook in a Python program. It fills a task definition's text and awsx's containers, on their way to the engine."""
 
-import asyncio
 import functools
 import inspect
 import json
+import os
 import sys
 import sysconfig
 import traceback
@@ -19,7 +19,6 @@ import pulumi
 from ...ecs.shapes import CONTAINERS, Address, Shape
 from ...filling import CONTAINER, Filling, awsx_arguments, field_name, fields_of, member_of, with_fields
 from ...jsontext.placeholders import HOOKS_PLACEHOLDER
-from . import NOTE
 from .recipes import BUILDERS, Evaluation, is_replaying, record
 
 _TASK_DEFINITION = "aws:ecs/taskDefinition:TaskDefinition"  # importing `model` would slow the program down
@@ -32,11 +31,8 @@ _CALLS = ("invoke", "invoke_single", "invoke_async", "invoke_output", "invoke_ou
 _KINDS: dict[str, Any] = {"string": str, "integer": (int, float), "boolean": bool, "array": (list, tuple)}
 _STAND_INS = Filling(HOOKS_PLACEHOLDER)
 _LIBRARIES = (Path(__file__).parent, Path(pulumi.__file__).parents[1], Path(sysconfig.get_path("stdlib")))
-_NOTES_IN_A_MESSAGE = 200
 
-_unsent: list[str] = []
-
-Note = Callable[..., None]
+Note = Callable[..., bool]
 
 
 class _UnfitError(Exception):
@@ -44,7 +40,7 @@ class _UnfitError(Exception):
 
 
 def install(settings: str) -> None:
-    """Changes nothing unless the SDK is as this expects it."""
+    """Changes nothing unless the SDK is as this expects it, and `why` can get the notes."""
     resources: Any = import_module("pulumi.runtime.resource")
     rpc: Any = import_module("pulumi.runtime.rpc")
     expected = {
@@ -56,9 +52,13 @@ def install(settings: str) -> None:
     }
     if any(list(inspect.signature(each).parameters)[: len(names)] != names for each, names in expected.items()):
         return
+    options = json.loads(settings)
+    if not _append(options["notes"], ""):
+        return
+    note = functools.partial(_note, options["notes"])
     record()
-    resources.prepare_resource = _filling(resources.prepare_resource, json.loads(settings)["replay"])
-    rpc.transfer_properties = _watching(rpc.transfer_properties)
+    resources.prepare_resource = _filling(resources.prepare_resource, options["replay"], note)
+    rpc.transfer_properties = _watching(rpc.transfer_properties, note)
     rpc.deserialize_property = _veiling(rpc.deserialize_property, rpc.UNKNOWN)
     pulumi.Resource.__new__ = _not_in_a_replay(_new_resource)  # type: ignore[method-assign]
     for name in filter(functools.partial(hasattr, pulumi.runtime), _CALLS):
@@ -71,26 +71,27 @@ def _new_resource(cls: Any, /, *args: Any, **kwargs: Any) -> Any:
     return following(cls) if following is object.__new__ else following(cls, *args, **kwargs)
 
 
-def _note(resource: Any, event: str, **more: object) -> None:
-    """Each message is a call to the engine, so the notes of one turn of the event loop go together."""
-    if not _unsent:
-        asyncio.get_event_loop().call_soon(_send_notes)
-    _unsent.append(json.dumps({"event": event, "type": resource._type, "name": resource._name, **more}))
+def _note(file: str, resource: Any, event: str, **more: object) -> bool:
+    """Tells `why` something about a resource, as one line of JSON. Returns whether that worked."""
+    return _append(file, json.dumps({"event": event, "type": resource._type, "name": resource._name, **more}) + "\n")
 
 
-def _send_notes() -> None:
-    while notes := _unsent[:_NOTES_IN_A_MESSAGE]:
-        del _unsent[: len(notes)]
-        pulumi.log.info(NOTE + "\n".join(notes))
+def _append(file: str, text: str) -> bool:
+    """Appends in one write, since other processes may append too. It never creates the file."""
+    try:
+        with os.fdopen(os.open(file, os.O_WRONLY | os.O_APPEND), "wb", buffering=0) as notes:
+            return notes.write(data := text.encode()) == len(data)
+    except OSError:
+        return False
 
 
-def _filling(prepare: Any, replay: bool) -> Any:
+def _filling(prepare: Any, replay: bool, note: Note) -> Any:
     """This comes after the program's own transformations, so none of them sees a placeholder."""
 
     def fill(res: Any, ty: str, custom: bool, remote: bool, props: Any, *rest: Any, **more: Any) -> Any:
-        look_inside = functools.partial(_look_inside, replay, functools.partial(_note, res))
+        look_inside = functools.partial(_look_inside, replay, functools.partial(note, res))
         if ty == "pulumi:pulumi:Stack":
-            _note(res, "ready")
+            note(res, "ready")
         elif ty == _TASK_DEFINITION:
             texts = {name: props[name] for name in _TEXT_INPUTS if isinstance(props.get(name), pulumi.Output)}
             props = {**props, **Filling(HOOKS_PLACEHOLDER, look_inside).filled(texts, _TASK)}
@@ -125,15 +126,15 @@ def _look_inside(
         if not found:
             return pulumi.UNKNOWN
         value, evaluation, is_replay = found
-        if is_replay:
-            note("replayed", places=list(_made_by_callbacks(made[0], made[-1], shape, place)))
+        if is_replay and not note("replayed", places=list(_made_by_callbacks(made[0], made[-1], shape, place))):
+            return pulumi.UNKNOWN  # or `why` would take what the replay made for certain
         return pulumi.Output.secret(value) if evaluation.is_secret else value
 
     return pulumi.Output.from_input(best())
 
 
 def _made_by_callbacks(plain: Any, replayed: Any, shape: Shape, place: Address) -> Iterator[Address]:
-    """Where the two differ. A map's keys may be secret, and these places are logged, so none is entered."""
+    """Where the two differ. A map's keys may be secret, and these places go into a file, so none is entered."""
     if shape is CONTAINERS and isinstance(replayed, str):
         with suppress(ValueError):
             plain, replayed = json.loads(plain), json.loads(replayed)
@@ -178,13 +179,13 @@ def _fitted(value: Any, shape: Shape, strict: bool) -> Any:
     return value
 
 
-def _watching(transfer: Any) -> Any:
+def _watching(transfer: Any, note: Note) -> Any:
     """The SDK calls this while the program is still in the resource's constructor."""
 
     def watch(res: Any, *rest: Any, **more: Any) -> Any:
         frames = ((frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(sys._getframe()))
         if own := [(path, line) for file, line in frames if (path := _users_path(file))]:
-            _note(res, "made", frames=own)
+            note(res, "made", frames=own)
         return transfer(res, *rest, **more)
 
     return watch

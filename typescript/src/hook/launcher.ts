@@ -2,11 +2,11 @@
 import Module from "node:module";
 import { join } from "node:path";
 
-import { keepSourceMaps } from "./notes";
-import { hookEachSdk } from "./program";
+import { canSendTo, keepSourceMaps } from "./notes";
+import { hookEachSdk, type Settings } from "./program";
 
 const RUN_PATH = "PULUMI_LANGUAGE_NODEJS_RUN_PATH";
-const settings: { replay?: boolean; runPath?: string | null } = JSON.parse(process.env.ECS_DIFF_GUARD_HOOK ?? "{}");
+const settings: Settings = JSON.parse(process.env.ECS_DIFF_GUARD_HOOK ?? "{}");
 
 // What this process starts gets the user's own environment.
 delete process.env.ECS_DIFF_GUARD_HOOK;
@@ -22,8 +22,8 @@ const folder = isProgram ? words[words.indexOf("--pwd") + 1] : words.find((word)
 const runner = settings.runPath || `@pulumi/pulumi/cmd/${isProgram ? "run" : "run-plugin"}`;
 
 process.argv[1] = Module.createRequire(join(folder ?? process.cwd(), "package.json")).resolve(runner);
-if (isProgram) {
+if (isProgram && canSendTo(settings.notes)) {
     keepSourceMaps();
-    hookEachSdk(settings.replay === true);
+    hookEachSdk(settings);
 }
 Module.runMain();

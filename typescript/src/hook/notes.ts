@@ -1,25 +1,34 @@
-// What the hook tells `why`, through the engine's log.
+// What the hook tells `why`, through a private file that `why` makes and removes.
+import { closeSync, constants, openSync, writeSync } from "node:fs";
 import { findSourceMap } from "node:module";
 import { dirname, isAbsolute, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
-import type { Sdk } from "../filling";
-
-const NOTES_IN_A_MESSAGE = 200;
 const MOST_FRAMES = 50;
 const FRAME = /^\s*at (?:async )?(?:[^(]* \()?(.+):(\d+):(\d+)\)?$/;
 const HOOK = dirname(__dirname) + sep;
 
-const unsent: string[] = [];
+/** Tells `why` something, as one line of JSON. Returns whether that worked. */
+export function send(file: string, note: object): boolean {
+    return append(file, `${JSON.stringify(note)}\n`);
+}
 
-/** Each message is a call to the engine, so the notes of one turn of the event loop go together. */
-export function send(sdk: Sdk, note: object): void {
-    if (unsent.push(JSON.stringify(note)) === 1) {
-        queueMicrotask(() => {
-            while (unsent.length) {
-                void sdk.log.info(`ecs-diff-guard hook: ${unsent.splice(0, NOTES_IN_A_MESSAGE).join("\n")}`);
-            }
-        });
+/** The file is out of reach if the program runs in a container, for example. */
+export function canSendTo(file: string): boolean {
+    return append(file, "");
+}
+
+/** Appends in one write, since other processes may append too. It never creates the file. */
+function append(file: string, text: string): boolean {
+    try {
+        const descriptor = openSync(file, constants.O_WRONLY | constants.O_APPEND);
+        try {
+            return writeSync(descriptor, text) === Buffer.byteLength(text);
+        } finally {
+            closeSync(descriptor);
+        }
+    } catch {
+        return false;
     }
 }
 

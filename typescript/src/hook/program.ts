@@ -19,7 +19,13 @@ import {
 } from "./recipes";
 
 type Exports = Record<string, unknown>;
-type Note = (event: string, more?: object) => void;
+type Note = (event: string, more?: object) => boolean;
+
+export interface Settings {
+    replay: boolean;
+    notes: string; // the file that `why` reads them from
+    runPath: string | null; // the user's own runner
+}
 
 const SDK_FILE = /[\\/]@pulumi[\\/]pulumi[\\/]index\.js$/;
 // Classic awsx builds the text in the program's process, with callbacks of its own that only join values.
@@ -39,7 +45,7 @@ const TYPES: Record<string, string> = { string: "string", integer: "number", boo
 const classicAwsx: string[] = [];
 
 /** Each copy of the SDK is hooked as soon as it is loaded, before anything can take a reference to its functions. */
-export function hookEachSdk(replay: boolean): void {
+export function hookEachSdk(settings: Settings): void {
     hideFromClosures();
     const prototype = Module.prototype as unknown as { load(this: Module, file: string): unknown };
     const load = prototype.load;
@@ -47,7 +53,7 @@ export function hookEachSdk(replay: boolean): void {
         const result = load.call(this, file);
         try {
             if (SDK_FILE.test(file)) {
-                hook(this, replay);
+                hook(this, settings);
             } else if (CLASSIC_AWSX_FILE.test(file)) {
                 classicAwsx.push(readFileSync(file, "utf8"));
             }
@@ -59,7 +65,7 @@ export function hookEachSdk(replay: boolean): void {
 }
 
 /** Changes nothing unless the SDK is as this expects it. */
-function hook(index: Module, replay: boolean): void {
+function hook(index: Module, settings: Settings): void {
     const sdk: Sdk = index.exports;
     const names = ["./output", "./runtime/resource", "./runtime/rpc", "./runtime/invoke"];
     const [outputs, resources, rpc, calls] = names.map((name): Exports => index.require(name));
@@ -79,7 +85,7 @@ function hook(index: Module, replay: boolean): void {
     };
     wrap("apply", (apply) => recordingApply(sdk, apply), (outputs.Output as Func).prototype);
     BUILDERS.forEach((name) => wrap(name, (build) => recordingBuilder(sdk, build, name), outputs, sdk));
-    wrap("registerResource", (register) => filling(sdk, register, replay), resources, sdk.runtime);
+    wrap("registerResource", (register) => filling(sdk, register, settings), resources, sdk.runtime);
     for (const name of ["registerResource", "readResource"]) {
         wrap(name, notInAReplay, resources, sdk.runtime);
     }
@@ -124,13 +130,13 @@ function notInAReplay(call: Func): Func {
 }
 
 /** This comes after the program's own transformations, so none of them sees a placeholder. */
-function filling(sdk: Sdk, register: Func, replay: boolean): Func {
+function filling(sdk: Sdk, register: Func, { replay, notes }: Settings): Func {
     return (...args) => {
         const [, parent, type, name, , remote, , props] = args as [
             ...[unknown, { __pulumiType?: string } | undefined, string, string, boolean, boolean],
             ...[unknown, Exports],
         ];
-        const note: Note = (event, more) => send(sdk, { event, type, name, ...more });
+        const note: Note = (event, more) => send(notes, { event, type, name, ...more });
         const isClassic = parent?.__pulumiType?.startsWith("awsx:x:ecs:") === true;
         const isTrusted = (callback: Func) => isClassic && classicAwsx.some((text) => text.includes(String(callback)));
         const look = (output: Output, shape: Shape, place: Place) =>
@@ -167,8 +173,9 @@ async function lookInside(sdk: Sdk, output: Output, shape: Shape, { place, repla
     if (!best.isWhole && best.evaluation.skippedACallback) {
         const replayed = replay ? await attempt(() => true) : undefined;
         if (replayed?.value !== undefined) {
-            note("replayed", { places: madeByCallbacks(sdk, best.made, replayed.made, shape, place) });
-            best = replayed;
+            // Without the note, `why` would take what the replay made for certain.
+            const places = madeByCallbacks(sdk, best.made, replayed.made, shape, place);
+            best = note("replayed", { places }) ? replayed : best;
         } else if (!replay) {
             note("callback");
         }
@@ -180,7 +187,7 @@ async function lookInside(sdk: Sdk, output: Output, shape: Shape, { place, repla
     return best.evaluation.isSecret ? sdk.secret(best.value) : best.value;
 }
 
-/** Where the two differ. A map's keys may be secret, and these places are logged, so none is entered. */
+/** Where the two differ. A map's keys may be secret, and these places go into a file, so none is entered. */
 function madeByCallbacks(sdk: Sdk, plain: unknown, replayed: unknown, shape: Shape, place: Place): Place[] {
     if (shape === CONTAINERS && typeof replayed === "string") {
         try {

@@ -20,8 +20,8 @@ const isProgram = words.includes("--monitor");
 const folder = isProgram ? words[words.indexOf("--pwd") + 1] : words.find((word) => !word.startsWith("-"));
 const runner = settings.runPath || `@pulumi/pulumi/cmd/${isProgram ? "run" : "run-plugin"}`;
 process.argv[1] = node_module_1.default.createRequire((0, node_path_1.join)(folder ?? process.cwd(), "package.json")).resolve(runner);
-if (isProgram) {
+if (isProgram && (0, notes_1.canSendTo)(settings.notes)) {
     (0, notes_1.keepSourceMaps)();
-    (0, program_1.hookEachSdk)(settings.replay === true);
+    (0, program_1.hookEachSdk)(settings);
 }
 node_module_1.default.runMain();

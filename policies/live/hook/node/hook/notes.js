@@ -2,23 +2,34 @@
 "use strict";
 Object.defineProperty(exports, "__esModule", { value: true });
 exports.send = send;
+exports.canSendTo = canSendTo;
 exports.keepSourceMaps = keepSourceMaps;
 exports.usersFrames = usersFrames;
+const node_fs_1 = require("node:fs");
 const node_module_1 = require("node:module");
 const node_path_1 = require("node:path");
 const node_url_1 = require("node:url");
-const NOTES_IN_A_MESSAGE = 200;
 const MOST_FRAMES = 50;
 const FRAME = /^\s*at (?:async )?(?:[^(]* \()?(.+):(\d+):(\d+)\)?$/;
 const HOOK = (0, node_path_1.dirname)(__dirname) + node_path_1.sep;
-const unsent = [];
-function send(sdk, note) {
-    if (unsent.push(JSON.stringify(note)) === 1) {
-        queueMicrotask(() => {
-            while (unsent.length) {
-                void sdk.log.info(`ecs-diff-guard hook: ${unsent.splice(0, NOTES_IN_A_MESSAGE).join("\n")}`);
-            }
-        });
+function send(file, note) {
+    return append(file, `${JSON.stringify(note)}\n`);
+}
+function canSendTo(file) {
+    return append(file, "");
+}
+function append(file, text) {
+    try {
+        const descriptor = (0, node_fs_1.openSync)(file, node_fs_1.constants.O_WRONLY | node_fs_1.constants.O_APPEND);
+        try {
+            return (0, node_fs_1.writeSync)(descriptor, text) === Buffer.byteLength(text);
+        }
+        finally {
+            (0, node_fs_1.closeSync)(descriptor);
+        }
+    }
+    catch {
+        return false;
     }
 }
 function keepSourceMaps() {

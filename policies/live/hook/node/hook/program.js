@@ -26,7 +26,7 @@ const AWSX_CONTAINER = {
 const AWSX_INPUTS = (0, filling_1.awsxArguments)(AWSX_CONTAINER);
 const TYPES = { string: "string", integer: "number", boolean: "boolean" };
 const classicAwsx = [];
-function hookEachSdk(replay) {
+function hookEachSdk(settings) {
     (0, closures_1.hideFromClosures)();
     const prototype = node_module_1.default.prototype;
     const load = prototype.load;
@@ -34,7 +34,7 @@ function hookEachSdk(replay) {
         const result = load.call(this, file);
         try {
             if (SDK_FILE.test(file)) {
-                hook(this, replay);
+                hook(this, settings);
             }
             else if (CLASSIC_AWSX_FILE.test(file)) {
                 classicAwsx.push((0, node_fs_1.readFileSync)(file, "utf8"));
@@ -45,7 +45,7 @@ function hookEachSdk(replay) {
         return result;
     };
 }
-function hook(index, replay) {
+function hook(index, settings) {
     const sdk = index.exports;
     const names = ["./output", "./runtime/resource", "./runtime/rpc", "./runtime/invoke"];
     const [outputs, resources, rpc, calls] = names.map((name) => index.require(name));
@@ -64,7 +64,7 @@ function hook(index, replay) {
     };
     wrap("apply", (apply) => (0, recipes_1.recordingApply)(sdk, apply), outputs.Output.prototype);
     recipes_1.BUILDERS.forEach((name) => wrap(name, (build) => (0, recipes_1.recordingBuilder)(sdk, build, name), outputs, sdk));
-    wrap("registerResource", (register) => filling(sdk, register, replay), resources, sdk.runtime);
+    wrap("registerResource", (register) => filling(sdk, register, settings), resources, sdk.runtime);
     for (const name of ["registerResource", "readResource"]) {
         wrap(name, notInAReplay, resources, sdk.runtime);
     }
@@ -91,10 +91,10 @@ function notInAReplay(call) {
         return call(...args);
     };
 }
-function filling(sdk, register, replay) {
+function filling(sdk, register, { replay, notes }) {
     return (...args) => {
         const [, parent, type, name, , remote, , props] = args;
-        const note = (event, more) => (0, notes_1.send)(sdk, { event, type, name, ...more });
+        const note = (event, more) => (0, notes_1.send)(notes, { event, type, name, ...more });
         const isClassic = parent?.__pulumiType?.startsWith("awsx:x:ecs:") === true;
         const isTrusted = (callback) => isClassic && classicAwsx.some((text) => text.includes(String(callback)));
         const look = (output, shape, place) => lookInside(sdk, output, shape, { place, replay, note, isTrusted });
@@ -124,8 +124,8 @@ async function lookInside(sdk, output, shape, { place, replay, note, isTrusted }
     if (!best.isWhole && best.evaluation.skippedACallback) {
         const replayed = replay ? await attempt(() => true) : undefined;
         if (replayed?.value !== undefined) {
-            note("replayed", { places: madeByCallbacks(sdk, best.made, replayed.made, shape, place) });
-            best = replayed;
+            const places = madeByCallbacks(sdk, best.made, replayed.made, shape, place);
+            best = note("replayed", { places }) ? replayed : best;
         }
         else if (!replay) {
             note("callback");
