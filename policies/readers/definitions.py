@@ -15,6 +15,7 @@ from ..model import TASK_DEFINITION, Finding, InFile, Resource
 from ..provider.versions import NEWEST
 from .document import Assumptions, Document, Source
 from .files import path_from
+from .secret_marks import secrets_in_file
 from .signs import has_ecs_only_field, has_name_and_image, is_surely_a_container
 
 # Around task definitions: the AWS CLI's wrapper, that of recorded SDK responses, and a list's.
@@ -67,6 +68,7 @@ def task_in_file(file: str, inputs: dict[str, Any], assumptions: Assumptions) ->
             holds="everything" if "family" in inputs else "containers",
             spellings=(relative, f"./{relative}", path.as_posix()),
         ),
+        secrets=secrets_in_file(inputs),
     )
 
 

@@ -1,7 +1,7 @@
 """What a reader is given and what it gives, whatever the kind of file."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ..ecs.shapes import Address
@@ -55,6 +55,14 @@ class Step:
     is_gone: bool = False  # the refresh did not find it
     was_imported: bool = False  # and has not been updated since
     provider_is_upgraded: bool = False
+
+    def __post_init__(self) -> None:
+        """Makes a place that is secret on one side secret on all, since the others hold its old or its new value."""
+        sides = {name: side for name in ("new", "old", "before_refresh") if (side := getattr(self, name))}
+        secrets = frozenset(place for side in sides.values() for place in side.secrets)
+        for name, side in sides.items():
+            if side.secrets != secrets:
+                object.__setattr__(self, name, replace(side, secrets=secrets))
 
     @property
     def changes(self) -> bool:

@@ -2,12 +2,14 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..jsontext.syntax import Position
 from ..model import Resource
 from ..model.opaque import UNKNOWN_STRING, unmark
+from ..model.secrecy import MASK
 from .definitions import task_in_file
 from .document import Assumptions, Document, Source, Step
 
@@ -25,9 +27,10 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, assumptions: Assumptions) -> Document:
     def task(text: str) -> Resource:
-        return task_in_file(source.name, {"containerDefinitions": unmark(text)}, assumptions).with_placeholders(
-            IN_PREVIEWS
-        )
+        read = task_in_file(source.name, {"containerDefinitions": unmark(text)}, assumptions)
+        if text == MASK:
+            read = replace(read, secrets=frozenset({("containerDefinitions",)}))
+        return read.with_placeholders(IN_PREVIEWS)
 
     *old, new = map(task, _texts(source))
     steps = [Step("replace", new, old[0], None, ())] if old else []

@@ -49,8 +49,7 @@ def of_digest(name: str, digest: dict[str, Any], assumptions: Assumptions, plann
         reached = {entry["urn"] for entry in entries if entry["op"] != "refresh"}
         entries = [entry for entry in entries if entry["urn"] in reached]
     states = {entry["urn"]: entry["newState"] for entry in entries if "newState" in entry}
-    ignore_tags = from_pulumi((digest.get("config") or {}).get("aws:ignoreTags"))
-    reader = StateReader(states.values(), assumptions.provider_version, ignore_tags)
+    reader = StateReader(states.values(), assumptions.provider_version, digest.get("config") or {})
     by_urn = defaultdict(list)
     for entry in entries:
         if not (entry.get("newState") or entry.get("oldState") or {}).get("external"):

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from ..model import TASK_DEFINITION, Deployed, InProgram, Resource
@@ -14,6 +14,7 @@ from ..model.resource_types import STACK
 from ..provider.versions import NEWEST, Version, provider_version
 from ..rulekit.clock import times_in
 from .document import InputError
+from .secret_marks import is_secret_setting, secrets_in_state
 
 _MAX_URN = 4096
 _POSITION = re.compile(r"project:///([^#]{1,1024})#([1-9]\d{0,8})(?:,\d+)?", re.ASCII)
@@ -28,16 +29,24 @@ _AWSX_PLUGIN = re.compile(r"^\.\./(?:.*/)?(?:pulumi-)?awsx(?:/|\.py$)")  # which
 _MAX_ANCESTORS = 8
 
 
+class _ProviderSettings(NamedTuple):
+    version: Any
+    ignore_tags: Any
+    default_tags_are_secret: bool
+
+
 class StateReader:
-    def __init__(self, states: Iterable[dict[str, Any]], version: Version | None, ignore_tags: Any = None) -> None:
-        """`ignore_tags` is the default provider's setting, for a file that leaves that provider out."""
+    def __init__(
+        self, states: Iterable[dict[str, Any]], version: Version | None, config: Mapping[str, Any] = {}
+    ) -> None:
+        """The stack's `config` gives the default provider's settings, for a file that leaves that provider out."""
         self._version = version
-        self._default_provider = {"ignoreTags": ignore_tags}
+        self._default_provider = _settings_of(
+            {name: config.get(f"aws:{name}") for name in ("ignoreTags", "defaultTags")}
+        )
         self._states = {state["urn"]: state for state in states if "urn" in state}
         self._providers = {
-            state["urn"]: {
-                name: from_pulumi((state.get("inputs") or {}).get(name)) for name in ("version", "ignoreTags")
-            }
+            state["urn"]: _settings_of(state.get("inputs") or {})
             for state in self._states.values()
             if type_in(state.get("urn", "")) == "pulumi:providers:aws"
         }
@@ -59,11 +68,11 @@ class StateReader:
             name=state["urn"].split("::", 3)[3],
             urn=state["urn"],
             inputs={**from_pulumi(state.get("inputs") or {})},
-            provider_version=self._version or provider_version(settings.get("version"), provider) or NEWEST,
+            provider_version=self._version or provider_version(settings.version, provider) or NEWEST,
             written=InProgram(
                 ignore_changes=tuple(map(str, state.get("ignoreChanges") or ())),
                 dependencies={name: tuple(urns or ()) for name, urns in sources.items()},
-                ignore_tags=settings["ignoreTags"],
+                ignore_tags=settings.ignore_tags,
                 source=next(iter(frames), None),
                 callers=tuple(frames[1:]),
                 run_at=time_in(sent_at),
@@ -73,7 +82,16 @@ class StateReader:
                 retain_on_delete=state.get("retainOnDelete") is True,
             ),
             deployed=Deployed({**from_pulumi(state.get("outputs") or {})}),
+            secrets=secrets_in_state(state, default_tags_are_secret=settings.default_tags_are_secret),
         )
+
+
+def _settings_of(inputs: Mapping[str, Any]) -> _ProviderSettings:
+    return _ProviderSettings(
+        version=from_pulumi(inputs.get("version")),
+        ignore_tags=from_pulumi(inputs.get("ignoreTags")),
+        default_tags_are_secret=is_secret_setting(inputs.get("defaultTags")),
+    )
 
 
 def time_in(text: str | None) -> float | None:

@@ -48,7 +48,7 @@ def assert_refused(run, target):
     assert run.code == 2
     assert run.err.startswith(f"error: {target} cannot be written: ")
     assert run.out == ""
-    assert {name: Path(name).read_text() for name in FILES} == FILES
+    assert {name: Path(name).read_text(encoding="utf-8") for name in FILES} == FILES
 
 
 @pytest.mark.parametrize("target", [*sorted(FILES.keys() - NOT_OPTIONS), "stacks/Pulumi.new.yaml"])
@@ -83,15 +83,15 @@ def test_a_file_on_the_command_line_is_refused(why, target, args):
 )
 def test_an_earlier_report_is_replaced(why, format_, target):
     why(target, format_=format_)
-    Path(target).write_text(Path(target).read_text().replace("PATH", "earlier"))
+    Path(target).write_text(Path(target).read_text(encoding="utf-8").replace("PATH", "earlier"), encoding="utf-8")
     why(target, format_=format_)
-    assert "pulumi is not on PATH" in Path(target).read_text()
+    assert "pulumi is not on PATH" in Path(target).read_text(encoding="utf-8")
 
 
 def test_an_empty_file_is_replaced(why):
     Path("app/tmp.x1Yz").touch()
     why("app/tmp.x1Yz")
-    assert "pulumi is not on PATH" in Path("app/tmp.x1Yz").read_text()
+    assert "pulumi is not on PATH" in Path("app/tmp.x1Yz").read_text(encoding="utf-8")
 
 
 def test_a_link_and_the_permissions_stay(tmp_path):
