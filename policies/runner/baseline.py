@@ -1,45 +1,91 @@
 """Keeps a config's exemptions current: adds those that let today's faults pass, and finds those that can go."""
 
 import copy
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..model import Finding, Resource
+from ..model.addresses import container_and_path
+from ..model.secrecy import veiled
 from .config import Setting, policies_in
 from .exemptions import Exemption, place_of, today, without_stack
+from .isolation import Warn
 from .result import Result
+
+_WIDENED = "wider than its finding, whose place has a secret name"
 
 
 def with_exemptions(
-    config: dict[str, Any], findings: Iterable[tuple[Result, Finding]], expires: date | None, *, any_stack: bool = False
+    config: dict[str, Any],
+    findings: Iterable[tuple[Result, Finding]],
+    expires: date | None,
+    warn: Warn,
+    *,
+    any_stack: bool = False,
 ) -> dict[str, Any]:
-    """A copy of `config`, in which each finding has an exemption that covers no other."""
+    """A copy of `config`, in which each finding has the narrowest exemption that holds no secret name."""
     config = copy.deepcopy(config)
     policies, added = policies_in(config), set()
     if policies is not config:
         config["policies"] = policies
     for result, finding in findings:
-        resource = result.resource.portable_name
-        name, place = result.rule.name, place_of(finding)
-        identity = (name, without_stack(resource) if any_stack else resource, place)
+        name, scope = result.rule.name, _scope_of(finding, result.resource)
+        identity = (name, scope._replace(resource=without_stack(scope.resource)) if any_stack else scope)
         if identity in added:
             continue
         added.add(identity)
         written = policies.get(name)
         entry = policies[name] = written if isinstance(written, dict) else {}
         entry.setdefault("enforcementLevel", result.setting.level)
-        exemption = {
-            "resource": resource,
-            **place._asdict(),
-            "exact": True,
+        fields = {
+            **scope._asdict(),
             "anyStack": any_stack or None,
-            "reason": f"in the baseline of {today()}",
+            "reason": f"in the baseline of {today()}" + ("" if scope.exact else f"; {_WIDENED}"),
             "expires": expires and str(expires),
         }
-        entry.setdefault("exempt", []).append({key: value for key, value in exemption.items() if value is not None})
+        exemption = {key: value for key, value in fields.items() if value is not None}
+        entry.setdefault("exempt", []).append(exemption)
+        if not scope.exact:
+            warn(f"The exemption of {Exemption.read(name, exemption)} is {_WIDENED}. It covers new findings there too.")
     return config
+
+
+class _Scope(NamedTuple):
+    """The fields of an exemption that say what it covers. None leaves a field out."""
+
+    resource: str
+    container: str | None
+    path: str | None
+    variant: str | None = None
+    exact: bool | None = None
+
+
+def _scope_of(finding: Finding, resource: Resource) -> _Scope:
+    """The finding's own place, or the nearest above it that can be written without a hidden name."""
+    place, address = place_of(finding), finding.place
+    steps = zip(address, veiled(address, resource.secrets), strict=True)
+    hidden = [depth for depth, (step, shown) in enumerate(steps) if step != shown]
+    if not hidden:
+        return _Scope(resource.portable_name, place.container, place.path, place.variant, exact=True)
+    # The first step is the container. If only that is hidden, the path still narrows the exemption.
+    container = None if 0 in hidden else place.container
+    depth = next((depth for depth in hidden if depth > 0), None)
+    path = place.path if depth is None else container_and_path(address[:depth])[1] or None
+    return _Scope(_glob_for_only(resource), container, path)
+
+
+def _glob_for_only(resource: Resource) -> str:
+    """A glob that matches this resource and no other, for an exemption that is not `exact`."""
+    name = resource.portable_name
+    if "/" not in name and f"./{name}" in resource.file.spellings:
+        name = f"./{name}"  # a bare name would match a file of that name in every folder
+    escaped = re.sub(r"[*?\[]", r"[\g<0>]", name)
+    # A glob is also tried with its brackets as plain text, so `api[*]` would match `api[0]`. No URN or path has
+    # brackets around its first slash, so this leaves only the reading as sets.
+    return escaped.replace("/", "[/]", 1) if escaped != name else name
 
 
 @dataclass(frozen=True)
