@@ -113,7 +113,6 @@ class LiveStack:
             hook=self._state_of_the_hook(first, document),
             hook_events={urn: first.notes.events(*around) for urn, around in urns.items()},
             replayed={task.urn: places for task in tasks if (places := first.notes.replayed(task, *urns[task.urn]))},
-            holds_secret=secrets.may_stand_in,
             secrets=secrets,
             written_at=LineFinder(self._project.parent, [self._project, *self._config_files()], everything).written_at,
         )

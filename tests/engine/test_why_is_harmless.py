@@ -81,12 +81,12 @@ def test_a_config_secret_that_was_read_as_plain_text_is_masked_on_both_sides(rot
     assert "mode-old" in said
 
 
-def test_the_config_is_decrypted_only_to_print_a_value_and_from_the_same_file(rotated):
+def test_the_config_is_decrypted_once_and_from_the_same_file(rotated):
     shutil.copy(rotated.project / "Pulumi.dev.yaml", rotated.project / "other.yaml")
     rotated.set_secret("pw", "unrelated")
     rotated.wrap_pulumi(LOGS_COMMANDS)
-    everything_said(rotated, "--", "--config-file", "other.yaml")
-    assert "config --json" not in (rotated.folder / "commands").read_text(encoding="utf-8")
+    rotated.guard("why", "--", "--config-file", "other.yaml")
+    assert (rotated.folder / "commands").read_text(encoding="utf-8").count("config --json") == 1
     assert CANARY not in everything_said(rotated, "--show-values", "--", "--config-file", "other.yaml")
 
 
