@@ -82,7 +82,8 @@ def has_hashed_family(step: Step) -> bool:
 
 def hides_tracked_text(step: Step) -> bool:
     """Whether the refresh found another's revision, and its text is secret. An export has the one before."""
-    is_secret = step.new.holds_secret(TEXT) or bool(step.old and step.old.outputs.get(TEXT) is Opaque.HIDDEN)
+    stored, stored_before = (each and each.outputs.get(TEXT) for each in (step.old, step.before_refresh))
+    is_secret = stored is Opaque.HIDDEN or (step.new.holds_secret(TEXT) and stored == stored_before)
     return is_secret and revision_of(step.old) != revision_of(step.before_refresh)
 
 

@@ -115,7 +115,7 @@ class _Copier:
                 return type(value)(*map(self.copy, value))
             case list() | tuple() | set() | frozenset():
                 return type(value)(map(self.copy, value))
-        if is_dataclass(value) and not isinstance(value, _ONLY_WITH_THEIR_RESOURCE):
+        if is_dataclass(value) and not isinstance(value, (type, *_ONLY_WITH_THEIR_RESOURCE)):
             return self.copy_fields(value)
         raise TypeError(f"nothing says how a {type(value).__name__} is made safe to print")
 
