@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from ..ecs.shapes import Address
 from ..model import NamedAddress, Resource
@@ -33,5 +33,4 @@ class Live:
     hook_events: Mapping[str, Collection[str]] = field(default_factory=dict)  # by a task definition's URN
     replayed: Mapping[str, Sequence[Address]] = field(default_factory=dict)  # the places that a callback made there
     secrets: KnownSecrets = field(default_factory=KnownSecrets)
-    holds_secret: Callable[[Any], bool] = field(default=lambda _: False)  # one of the config's
     written_at: Callable[[Resource, NamedAddress], SourceLine | None] = field(default=lambda *_: None)

@@ -20,12 +20,6 @@ def without_runner_commands(text: str) -> str:
     return text.replace("##[", "##\\[")
 
 
-def quotation(lines: Iterable[str], limit: int = 400) -> str:
-    """Another program's words, to follow a sentence. Their tabs line up its tables and its frames."""
-    safe = ("\t".join(printable(part, limit) for part in line[: limit + 1].split("\t")) for line in lines)
-    return "".join(f"\n  | {line}" for line in safe)
-
-
 def cut_name(name: str) -> str:
     """Cuts a name at `=`: people who come from Docker write `NAME=value` where only the name belongs."""
     before, equals, _ = name[: _LONGEST_NAME + 1].partition("=")
