@@ -27,11 +27,12 @@ from ..runner.evidence import Predicted
 from ..runner.isolation import isolated, once
 from ..runner.result import Result
 from ..runner.run import remediate, run_rules
+from .config_secrets import log_warning
 from .reporting import Message, Report, Reporter
 from .resources import to_resource
 from .unread import describe_unread
 
-warn = once(pulumi.log.warn)
+warn = once(log_warning)
 
 # The reasons for which a policy answers "not applicable". Without that answer, the engine records a pass.
 OTHER_TYPE = "It reads other types of resource."
@@ -208,7 +209,8 @@ class StackPolicy(RulePolicy):
         stack = []
         for stored in (to_resource(resource) for resource in args.resources if resource.urn in self._sent):
             if self.rule.scope != "deployed" or stored["arn"].value is not Opaque.UNKNOWN:
-                resource = replace(self._sent[stored.urn], deployed=Deployed(stored.inputs))
+                sent = self._sent[stored.urn]
+                resource = replace(sent, deployed=Deployed(stored.inputs), secrets=sent.secrets | stored.secrets)
                 stack.append(resource.with_program(dependencies=stored.program.dependencies))
         return stack
 

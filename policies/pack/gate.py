@@ -1,6 +1,8 @@
 """Shows each resource only to the policies that read its type, before the SDK deserialises it.
 
-The SDK deserialises every resource once for each policy, which is slow, and crashes on an empty `StringAsset`.
+The SDK deserialises every resource once for each policy, which is slow, and crashes on an empty `StringAsset`. It
+also drops what the engine says is secret, so the gate notes that first.
+
 This file is the only one that uses the policy SDK's private names. Only the standalone pack installs the gate, because
 the policies of a user's own pack need every resource.
 """
@@ -9,7 +11,6 @@ import copy
 from collections.abc import Collection, Sequence
 from typing import Any
 
-import pulumi
 import pulumi_policy.policy
 from google.protobuf.json_format import MessageToDict
 from pulumi.runtime import proto
@@ -20,6 +21,8 @@ from ..model import Rule
 from ..model.resource_types import about
 from ..runner.isolation import isolated
 from .adapter import CRASHED, OTHER_TYPE, StackPolicy
+from .config_secrets import log_warning, note_secrets
+from .marks import marks_of
 from .reporting import ADVISORY_MARK
 
 _SERVICER = "_PolicyAnalyzerServicer"
@@ -53,9 +56,14 @@ def install_gate(rules: Sequence[Rule]) -> bool:
         def Configure(self, request: Any, context: Any) -> Any:
             """A policy that no resource is shown to still warns of its misspelt options."""
             for name in self.by_name.keys() & request.policyConfig.keys():
-                with isolated(name, "its config", pulumi.log.warn):
+                with isolated(name, "its config", log_warning):
                     self.by_name[name].use_options(MessageToDict(request.policyConfig[name].properties))
             return super().Configure(request, context)
+
+        def ConfigureStack(self, request: Any, context: Any) -> Any:
+            """Notes which values of the stack's config are secret. The SDK keeps only the stack's tags."""
+            note_secrets(request.config[key] for key in request.config_secret_keys)
+            return super().ConfigureStack(request, context)
 
         def GetAnalyzerInfo(self, request: Any, context: Any) -> Any:
             """Lists each policy as the kind that it is to users. To the SDK, every one is of both kinds."""
@@ -82,7 +90,7 @@ def install_gate(rules: Sequence[Rule]) -> bool:
             response = proto.AnalyzeResponse()
             if policies := readers.get(request.type):
                 response = _skipped(policies)
-                with isolated("The policy SDK", request.name, pulumi.log.warn):
+                with isolated("The policy SDK", request.name, log_warning), marks_of([request]):
                     response = _with_advisories(servicer.Analyze(self.only(policies), request, context))
             response.not_applicable.extend(others.get(request.type, every_policy))
             return response
@@ -90,7 +98,7 @@ def install_gate(rules: Sequence[Rule]) -> bool:
         def Remediate(self, request: Any, context: Any) -> Any:
             response = proto.RemediateResponse()
             if policies := readers.get(request.type):
-                with isolated("The policy SDK", request.name, pulumi.log.warn):
+                with isolated("The policy SDK", request.name, log_warning), marks_of([request]):
                     response = servicer.Remediate(self.only(policies), request, context)
             response.not_applicable.extend(others.get(request.type, every_policy))
             return response
@@ -99,9 +107,10 @@ def install_gate(rules: Sequence[Rule]) -> bool:
             response = proto.AnalyzeResponse()
             for name, policy in self.by_name.items():
                 answer = _skipped([name])
-                with isolated("The policy SDK", "the stack", pulumi.log.warn):
+                with isolated("The policy SDK", "the stack", log_warning):
                     narrowed = type(request)(resources=_outputs_read_by(policy.rule, request.resources))
-                    answer = servicer.AnalyzeStack(self.only([name]), narrowed, context)
+                    with marks_of(narrowed.resources):
+                        answer = servicer.AnalyzeStack(self.only([name]), narrowed, context)
                 response.MergeFrom(answer)
             return _with_advisories(response)
 

@@ -12,9 +12,11 @@ from typing import NamedTuple
 import pulumi
 from pulumi_policy.proxy import UNKNOWN_STRING_VALUE, UnknownValueError
 
-from ..model import Resource, printable
+from ..model import Resource
+from ..model.quoting import make_safe, quoted
 from ..runner.config import Setting
 from ..runner.result import Result, describe_all
+from .config_secrets import ConfigSecrets
 
 Report = Callable[[str, str | None], None]
 
@@ -27,7 +29,7 @@ _HAS_FINISHED = "The update was completed, so this is deployed. The run fails be
 
 class Message(NamedTuple):
     resource: Resource | None  # None for the stack as a whole
-    text: str
+    text: str  # safe to print
 
     @property
     def urn(self) -> str | None:
@@ -35,7 +37,9 @@ class Message(NamedTuple):
 
     @property
     def with_resource_name(self) -> str:
-        return f"{printable(self.resource.name)}: {self.text}" if self.resource else self.text
+        if self.resource is None:
+            return self.text
+        return f"{make_safe(quoted(self.resource.name), ConfigSecrets())}: {self.text}"
 
     def followed_by(self, sentence: str) -> "Message":
         return self._replace(text=f"{self.text}\n{sentence}")
@@ -107,9 +111,9 @@ def _split_by_level(results: Sequence[Result], setting: Setting) -> tuple[list[M
         grave = [finding for finding in result.findings if may_block and result.level_of(finding) != "advisory"]
         mild = [finding for finding in result.findings if not may_block or result.level_of(finding) == "advisory"]
         if grave:
-            blocking.append(Message(result.resource, describe_all(grave)))
+            blocking.append(Message(result.resource, describe_all(grave, ConfigSecrets())))
         if mild:
-            advisories.append(Message(result.resource, describe_all(mild)))
+            advisories.append(Message(result.resource, describe_all(mild, ConfigSecrets())))
     return blocking, advisories
 
 

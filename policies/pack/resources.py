@@ -8,10 +8,12 @@ import pulumi
 from pulumi_policy import PolicyResource, ResourceValidationArgs
 from pulumi_policy.proxy import UnknownValueError
 
+from ..ecs.shapes import Address
 from ..jsontext.placeholders import IN_PREVIEWS
-from ..model import InProgram, Opaque, Resource
+from ..model import TASK_DEFINITION, InProgram, Opaque, Resource
 from ..model.opaque import unmark
 from ..provider.versions import provider_version
+from .marks import marked_places
 
 # The program starts just after the pack, and may register a resource many minutes later.
 _STARTED = time.time()
@@ -32,8 +34,16 @@ def to_resource(args: ResourceValidationArgs | PolicyResource) -> Resource:
             ignore_tags=_member(provider.props, "ignoreTags") if provider else None,
             run_at=_STARTED,
         ),
+        secrets=_secret_places(args),
     )
     return resource.with_placeholders(IN_PREVIEWS) if pulumi.runtime.is_dry_run() else resource
+
+
+def _secret_places(args: ResourceValidationArgs | PolicyResource) -> frozenset[Address]:
+    """The places that the engine marked as secret. Where the marks cannot be seen, all of a task definition may be."""
+    if (marked := marked_places(args.urn)) is not None:
+        return marked
+    return frozenset((name,) for name in args.props if args.resource_type == TASK_DEFINITION)
 
 
 def _plain(value: Any) -> Any:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from ..model import Opaque, Resource, printable
+from ..model import Opaque, Resource
+from ..model.quoting import make_safe, quoted
 from ..model.resource_types import PACKAGED_AWSX
 from ..rulekit.advice import component_of
+from .config_secrets import ConfigSecrets
 
 _NAMES_SHOWN = 3
 _CURE_FOR_AWSX = "call `previewAwsxContainers()` once before the first awsx component"
@@ -29,7 +31,7 @@ def describe_unread(unread: Sequence[Resource], total: int) -> str:
             _not_checked(hidden, total, "a secret that Pulumi did not decrypt"),
             "To check what holds a secret, run `ecs-diff-guard why`.",
         ]
-    return " ".join(sentences)
+    return make_safe(" ".join(sentences), ConfigSecrets())
 
 
 def _not_checked(tasks: Sequence[Resource], total: int, obstacle: str) -> str:
@@ -39,8 +41,8 @@ def _not_checked(tasks: Sequence[Resource], total: int, obstacle: str) -> str:
 
 
 def _names(tasks: Sequence[Resource]) -> str:
-    names = sorted((printable(task.name) for task in tasks), key=str.casefold)
-    shown = ", ".join(names[:_NAMES_SHOWN])
+    names = sorted((task.name for task in tasks), key=str.casefold)
+    shown = ", ".join(map(quoted, names[:_NAMES_SHOWN]))
     return f"{shown} and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else shown
 
 

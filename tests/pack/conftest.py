@@ -4,6 +4,7 @@ import pytest
 from pulumi.runtime import proto
 
 from policies.pack.adapter import make_policies
+from policies.pack.config_secrets import note_secrets
 from policies.pack.gate import install_gate
 from policies.rules import RULES
 
@@ -19,9 +20,10 @@ def gated(request):
 def serve(gated, monkeypatch):
     """Starts the real SDK's servicer as the engine does for a `preview`, an `update` or `analyze`."""
     sdk = pulumi_policy.policy
-    monkeypatch.setattr(sdk, "_PolicyAnalyzerServicer", sdk._PolicyAnalyzerServicer)
+    original = sdk._PolicyAnalyzerServicer
 
     def start(operation, config=None):
+        monkeypatch.setattr(sdk, "_PolicyAnalyzerServicer", original)
         if operation != "analyze":
             monkeypatch.setenv("PULUMI_PROJECT", "shop")
             monkeypatch.setenv("PULUMI_STACK", "dev")
@@ -37,4 +39,5 @@ def serve(gated, monkeypatch):
         return Served(servicer)
 
     yield start
+    note_secrets([])
     pulumi.runtime.reset_options(project="project", stack="stack", organization="organization")
