@@ -7,7 +7,7 @@ from typing import Any
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import SERVICE, TASK_DEFINITION, InProgram, Opaque, Resource
 from ..model.addresses import as_the_sdk_respells, camel_case
-from ..model.opaque import from_pulumi, is_readable
+from ..model.opaque import from_pulumi, is_readable, secret_places
 from ..provider.versions import parse_version
 
 # A value that is not known in a preview. One of these in the containers makes the whole text unknown.
@@ -45,13 +45,15 @@ def resource(
         )
     if isinstance(ignore_changes, str):
         raise TypeError("ignore_changes must be a list of paths, not one string")
+    sent = _as_the_engine_sends(inputs)
     mock = Resource(
         type=type_token,
         name=resource_name,
         urn=f"urn:pulumi:stack::project::{type_token}::{resource_name}",
-        inputs=from_pulumi(_as_the_engine_sends(inputs)),
+        inputs=from_pulumi(sent),
         written=InProgram(tuple(map(as_the_sdk_respells, ignore_changes))),
         provider_version=version,
+        secrets=frozenset(secret_places(sent)),
     )
     return mock.with_placeholders(IN_PREVIEWS)
 

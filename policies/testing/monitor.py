@@ -3,20 +3,24 @@
 import asyncio
 import warnings
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import pulumi.runtime
 from google.protobuf.json_format import MessageToDict
+from pulumi.runtime.config import CONFIG, is_config_secret
 from pulumi.runtime.mocks import MockMonitor
 
 from ..model import InProgram, Resource
-from ..model.opaque import from_pulumi
+from ..model.known_secrets import KnownSecrets
+from ..model.opaque import from_pulumi, secret_places
+from ..model.quoting import make_safe, quoted
 from ..model.resource import types_in
 from ..model.resource_types import STACK, about
 from ..provider.versions import provider_version
 from ..runner.mocked import MockedStack
 from ..runner.result import ReportedFinding
-from .preview import reported, settings_of
+from .preview import reported, settings_of, warn
 from .watching import Watch
 
 _SETTLE_SECONDS = 30
@@ -61,7 +65,8 @@ class PolicyMonitor(MockMonitor):
             findings = self._check([resource]) if self._block else []
             if blocking := [found for found in findings if found.level == "mandatory"]:
                 lines = (f"[mandatory] {found.policy}: {found.message} Fix: {found.fix}" for found in blocking)
-                raise AssertionError("\n".join([f"`{request.name}` {_BLOCKED}:", *lines]))
+                name = make_safe(quoted(request.name), _secrets_of_config())
+                raise AssertionError("\n".join([f"`{name}` {_BLOCKED}:", *lines]))
         return super().RegisterResource(request)  # type: ignore[no-untyped-call]
 
     def findings(self) -> list[ReportedFinding]:
@@ -86,7 +91,9 @@ class PolicyMonitor(MockMonitor):
         return self._check(self._stack[urn] for urn in sorted(self._stack))
 
     def _check(self, resources: Iterable[Resource]) -> list[ReportedFinding]:
-        return reported(MockedStack(resources, self._nulls_unchecked, warnings.warn).check(self._settings))
+        secrets = _secrets_of_config()
+        stack = MockedStack(resources, self._nulls_unchecked, partial(warn, secrets=secrets))
+        return reported(stack.check(self._settings), secrets)
 
     def _add(self, request: Any) -> Resource:
         urn = self.make_urn(request.parent, request.type, request.name)
@@ -95,19 +102,27 @@ class PolicyMonitor(MockMonitor):
             self._nulls_unchecked.add(urn)
         default = {"ignoreTags": pulumi.runtime.get_config("aws:ignoreTags")}
         provider = self._providers.get(request.provider.rpartition("::")[0], default)
+        registered = MessageToDict(request.object)
         self._stack[urn] = Resource(
             type=request.type,
             name=request.name,
             urn=urn,
-            inputs=from_pulumi(MessageToDict(request.object) | traced.inputs),
+            inputs=from_pulumi(registered | traced.inputs),
             provider_version=provider_version(provider.get("version") or request.version, ""),
             written=InProgram(
                 ignore_changes=tuple(request.ignoreChanges),
                 dependencies={name: tuple(sources.urns) for name, sources in request.propertyDependencies.items()},
                 ignore_tags=provider["ignoreTags"],
             ),
+            secrets=traced.secrets.union(secret_places(registered)),
         )
         return self._stack[urn]
+
+
+def _secrets_of_config() -> KnownSecrets:
+    """The values whose keys the test named as secret, in `set_all_config` or in PULUMI_CONFIG_SECRET_KEYS."""
+    keys = [*filter(is_config_secret, CONFIG.get()), *pulumi.runtime.get_config_secret_keys_env()]
+    return KnownSecrets(lambda: map(pulumi.runtime.get_config, keys))
 
 
 def _ensure_event_loop() -> None:

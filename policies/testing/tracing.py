@@ -37,6 +37,7 @@ class Traced:
     is_changed: bool = False  # it differs from what the program has
     has_left_out: bool = False  # what the program has was made from a `None` that stands for a left-out output
     is_callbacks_text: bool = False  # it holds JSON that the program's own callback made from such a `None`
+    is_secret: bool = False  # a secret Output went into it
     errors: tuple[BaseException, ...] = ()  # what the Outputs behind it raised
 
 
@@ -46,6 +47,7 @@ class _Outcome:
 
     value: Any = None
     is_known: bool = False
+    is_secret: bool = False
     error: BaseException | None = None
 
 
@@ -70,7 +72,9 @@ class Tracer:
     async def trace(self, value: Any) -> Traced:
         if isinstance(value, pulumi.Output):
             if id(value) not in self._done:
-                self._done[id(value)] = value, await self._trace_output(value)
+                outcome = await _outcome(value)
+                traced = await self._trace_output(value, outcome)
+                self._done[id(value)] = value, replace(traced, is_secret=traced.is_secret or outcome.is_secret)
             return self._done[id(value)][1]
         if isinstance(value, asyncio.Future) and value.done() and not (value.cancelled() or value.exception()):
             return await self.trace(value.result())
@@ -84,8 +88,8 @@ class Tracer:
             return _joined(with_fields(value, {key: item.value for key, item in fields.items()}), fields.values())
         return Traced(PLACEHOLDER, is_changed=True) if value is pulumi.UNKNOWN else Traced(value)
 
-    async def _trace_output(self, output: pulumi.Output[Any]) -> Traced:
-        outcome, recipe = await _outcome(output), recipe_of(output)
+    async def _trace_output(self, output: pulumi.Output[Any], outcome: _Outcome) -> Traced:
+        recipe = recipe_of(output)
         if outcome.is_known and _comes_from_mocks(output):
             if outcome.value is None:
                 return Traced(PLACEHOLDER, is_changed=True, has_left_out=True)
@@ -137,7 +141,7 @@ class Tracer:
 
 async def _outcome(output: pulumi.Output[Any]) -> _Outcome:
     try:
-        return _Outcome(await output.future(), await output.is_known())
+        return _Outcome(await output.future(), await output.is_known(), await output.is_secret())
     except Exception as error:
         return _Outcome(error=error)
 
@@ -156,6 +160,7 @@ def _joined(value: Any, parts: Iterable[Traced]) -> Traced:
         is_changed=any(part.is_changed for part in parts),
         has_left_out=any(part.has_left_out for part in parts),
         is_callbacks_text=any(part.is_callbacks_text for part in parts),
+        is_secret=any(part.is_secret for part in parts),
         errors=tuple({id(error): error for part in parts for error in part.errors}.values()),
     )
 

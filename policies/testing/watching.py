@@ -16,6 +16,7 @@ from google.protobuf.json_format import MessageToDict
 from pulumi.runtime import rpc, settings
 from pulumi.runtime.proto import resource_pb2
 
+from ..ecs.shapes import Address
 from ..live.hook.recipes import BUILDERS, record
 from ..model.addresses import as_the_sdk_respells, camel_case
 from ..model.resource_types import about
@@ -28,6 +29,7 @@ _PREPARE_TAKES = ["res", "ty", "custom", "remote", "props", "opts", "typ"]
 class TracedInputs:
     inputs: dict[str, Any] = field(default_factory=dict)  # as they would be sent, in place of the registered ones
     nulls_unchecked: bool = False  # the program's own callback built the containers' text from a left-out output
+    secrets: frozenset[Address] = frozenset()  # tracing takes the values out of their Outputs, and so unmarks them
 
 
 class Watch:
@@ -69,7 +71,8 @@ class Watch:
             warnings.warn(f"The inputs of `{res._name}` could not be traced: {type(error).__name__}.", stacklevel=1)
             return TracedInputs()
         texts = (each for name, each in traced.items() if camel_case(name) == "containerDefinitions")
-        return TracedInputs(MessageToDict(sent), any(text.is_callbacks_text for text in texts))
+        secrets = frozenset((camel_case(name),) for name in values if traced[name].is_secret)
+        return TracedInputs(MessageToDict(sent), any(text.is_callbacks_text for text in texts), secrets)
 
 
 async def _request_without_inputs(res: Any, ty: str, opts: pulumi.ResourceOptions) -> Any:

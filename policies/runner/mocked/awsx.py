@@ -5,11 +5,13 @@ Whatever awsx fills in from other resources is unknown here, so no rule reports 
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from ...ecs.shapes import Address
 from ...jsontext.placeholders import IN_PREVIEWS, PLACEHOLDER, Pending
 from ...model import TASK_DEFINITION, Opaque, Resource
+from ...model.quoting import quoted
 from ...provider.versions import NEWEST
 from ..isolation import Warn
 
@@ -27,7 +29,7 @@ def predict_task(component: Resource, warn: Warn) -> Resource | None:
         arguments = {"containers": Opaque.UNKNOWN}
     given = {name: value for name, value in arguments.items() if value is not None}
     if ("container" in given) == ("containers" in given):
-        warn(f"`{component.name}` was not checked: awsx needs exactly one of `container` and `containers`.")
+        warn(f"`{quoted(component.name)}` was not checked: awsx needs exactly one of `container` and `containers`.")
         return None
 
     inputs: dict[str, Any] = {"family": Opaque.UNKNOWN, "networkMode": "awsvpc"}
@@ -41,8 +43,21 @@ def predict_task(component: Resource, warn: Warn) -> Resource | None:
     stack, project, types, name = component.urn.split("::", 3)
     between = [component.type.replace("Service", "TaskDefinition")] if is_service else []
     urn = "::".join([stack, project, "$".join([types, *between, TASK_DEFINITION]), name])
+    secrets = frozenset(_secrets_in_task(component.secrets, task, is_service=is_service))
     # awsx brings a provider of its own, whose version the mocks are not told.
-    return Resource(TASK_DEFINITION, name, urn, task, provider_version=NEWEST).with_placeholders(IN_PREVIEWS)
+    predicted = Resource(TASK_DEFINITION, name, urn, task, provider_version=NEWEST, secrets=secrets)
+    return predicted.with_placeholders(IN_PREVIEWS)
+
+
+def _secrets_in_task(places: Iterable[Address], inputs: Iterable[str], *, is_service: bool) -> Iterator[Address]:
+    """The task's inputs in which the component's secrets end up. One secret in the text makes all of it secret."""
+    if is_service:
+        places = (place[1:] for place in places if place[0] == "taskDefinitionArgs")
+    for place in places:
+        if not place:
+            yield from ((name,) for name in inputs)
+        else:
+            yield ("containerDefinitions",) if place[0] in ("container", "containers") else place
 
 
 def _encode(arguments: Mapping[str, Any]) -> str | Opaque:
