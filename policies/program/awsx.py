@@ -13,7 +13,7 @@ from ..filling import CONTAINER, field_name, fields_of, is_typed, shape_of_conta
 from ..jsontext.spans import REMOVE
 from ..model import SERVICE
 from ..model.addresses import as_the_sdk_respells, snake_case
-from .mending import as_far_as_known, as_json, judged
+from .mending import as_far_as_known, as_json, judged, may_hold_secret
 
 T = TypeVar("T")
 
@@ -39,12 +39,13 @@ def stable_containers(containers: T, *, network_mode: pulumi.Input[str] | None =
     """
     given = _copied(containers)
     is_plain = not _has_outputs([given, network_mode])
-    mended: T = _stable(given, network_mode, warn=is_plain)
+    mended: T = _stable(given, network_mode, warn=is_plain, is_secret=False)
     if is_plain:
         return mended
 
     async def mend_what_is_known() -> Any:
-        return _stable(*await as_far_as_known([given, network_mode]), warn=True)
+        is_secret = await may_hold_secret(given)
+        return _stable(*await as_far_as_known([given, network_mode]), warn=True, is_secret=is_secret)
 
     later = asyncio.ensure_future(mend_what_is_known())
 
@@ -79,14 +80,14 @@ def _each(containers: Any, change: Callable[[Any, Address], Any]) -> Any:
     return {key: change(each, (key,)) for key, each in containers.items()}
 
 
-def _stable(containers: Any, network_mode: Any, *, warn: bool) -> Any:
+def _stable(containers: Any, network_mode: Any, *, warn: bool, is_secret: bool) -> Any:
     if isinstance(containers, pulumi.Output):
         return containers
     found: list[tuple[Any, Address]] = []
     mended = _copied(containers)
     _each(mended, lambda container, path: found.append((container, path)))
     plain = [_as_awsx_sends(container, path) for container, path in found]
-    _, edits = judged(plain, network_mode, warn=warn)
+    _, edits = judged(plain, network_mode, warn=warn, is_secret=is_secret)
     # From the end, so that removing an entry moves none that is still to come.
     for edit in sorted(
         edits, key=lambda edit: edit.pointer[-1] if isinstance(edit.pointer[-1], int) else 0, reverse=True

@@ -12,6 +12,7 @@ from ..ecs.shapes import CONTAINERS, Address, Shape
 from ..filling import field_name, fields_of, is_typed, with_fields
 from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import TASK_DEFINITION, Context, Edit, Finding, Resource, format_path
+from ..model.secrecy import veiled_in_containers
 from ..rules import (
     capabilities_lists,
     container_schema,
@@ -49,13 +50,17 @@ def container_definitions(containers: Any, *, network_mode: pulumi.Input[str] | 
     """
     inputs: Any = [as_json(containers), network_mode]  # a copy, as the caller may go on to change its lists and dicts
     mended_text(*inputs)  # so that the traceback of a plain mistake shows the caller's line
+    is_secret = False
 
     async def check_what_is_known() -> str:
+        nonlocal is_secret
+        is_secret = await may_hold_secret(inputs)
         # `apply` does not run while anything is unknown, which is the usual case for the image.
-        return mended_text(*await as_far_as_known(inputs))
+        return mended_text(*await as_far_as_known(inputs), is_secret=is_secret)
 
     checked: pulumi.Output[str] = pulumi.Output.from_input(check_what_is_known())
-    return checked.apply(lambda _: pulumi.Output.from_input(inputs)).apply(lambda known: mended_text(*known, warn=True))
+    resolved: pulumi.Output[Any] = checked.apply(lambda _: pulumi.Output.from_input(inputs))
+    return resolved.apply(lambda known: mended_text(*known, warn=True, is_secret=is_secret))
 
 
 def as_json(value: Any, shape: Shape | None = CONTAINERS, *, typed: bool = False) -> Any:
@@ -92,16 +97,30 @@ async def as_far_as_known(value: Any) -> Any:
     return value
 
 
-def mended_text(containers: Any, network_mode: Any, *, warn: bool = False) -> str:
-    text, edits = judged(containers, network_mode, warn=warn)
+async def may_hold_secret(value: Any) -> bool:
+    """Whether a secret Output stands anywhere in `value`. What cannot be looked into may hold one."""
+    if isinstance(value, pulumi.Output):
+        try:
+            return await value.is_secret() or await may_hold_secret(await value.future(with_unknowns=True))
+        except Exception:  # whoever awaits the value gets this error too
+            return True
+    members = value if isinstance(value, (list, tuple)) else (fields_of(value) or {}).values()
+    return isawaitable(value) or True in [await may_hold_secret(item) for item in members]
+
+
+def mended_text(containers: Any, network_mode: Any, *, warn: bool = False, is_secret: bool = False) -> str:
+    text, edits = judged(containers, network_mode, warn=warn, is_secret=is_secret)
     return apply_edits(text, edits) if edits else text
 
 
-def judged(containers: Any, network_mode: Any, *, warn: bool) -> tuple[str, list[Edit]]:
-    """The text, and the edits that mend it."""
+def judged(containers: Any, network_mode: Any, *, warn: bool, is_secret: bool) -> tuple[str, list[Edit]]:
+    """The text, and the edits that mend it. If it is secret, errors and warnings hide its keys and unusual names."""
     pending: set[Address] = set()
-    text = json.dumps(_with_stand_ins(as_json(containers), (), pending))
-    task = Resource(TASK_DEFINITION, "", "", {"containerDefinitions": text, "networkMode": network_mode})
+    text = json.dumps(_with_stand_ins(as_json(containers), (), pending, is_secret=is_secret))
+    inputs = {"containerDefinitions": text, "networkMode": network_mode}
+    task = Resource(
+        TASK_DEFINITION, "", "", inputs, secrets=frozenset([("containerDefinitions",)] if is_secret else [])
+    )
     if pulumi.runtime.is_dry_run():
         task = task.with_placeholders(IN_PREVIEWS)
     faults = [finding for finding in _findings(container_schema, task) if finding.pointer not in pending]
@@ -122,15 +141,21 @@ def _findings(module: Any, task: Resource) -> list[Finding]:
     return list(module.RULE.check(task, Context({})))
 
 
-def _with_stand_ins(value: Any, address: Address, pending: set[Address]) -> Any:
+def _with_stand_ins(value: Any, address: Address, pending: set[Address], *, is_secret: bool) -> Any:
     if isinstance(value, pulumi.Output) or isawaitable(value):
         pending.add(address)
         # The same Output twice is an exact repeat, whatever it turns out to be.
         return f"output {id(value)}" if address[-1:] == ("value",) else _NOT_YET
     if isinstance(value, Mapping):
-        return {key: _with_stand_ins(item, (*address, str(key)), pending) for key, item in value.items()}
+        return {
+            key: _with_stand_ins(item, (*address, str(key)), pending, is_secret=is_secret)
+            for key, item in value.items()
+        }
     if isinstance(value, (list, tuple)):
-        return [_with_stand_ins(item, (*address, index), pending) for index, item in enumerate(value)]
+        return [
+            _with_stand_ins(item, (*address, index), pending, is_secret=is_secret) for index, item in enumerate(value)
+        ]
     if value is None or isinstance(value, (str, int, float)):
         return value
-    raise DefinitionError(f"containers{format_path(address)} is a {type(value).__name__}, which JSON cannot hold.")
+    path = format_path(veiled_in_containers(address) if is_secret else address)
+    raise DefinitionError(f"containers{path} is a {type(value).__name__}, which JSON cannot hold.")

@@ -137,7 +137,8 @@ export class Faults {
         strays.forEach((key) => this.misspelt.add(key));
         missing.forEach((name) => node.children.set(name, Object.assign(node.get(name), { faulty: true })));
         const keys = strays.map((key) => cutName(key.step as string));
-        const instead = keys.length ? `, in place of ${listed(keys)}, which the provider drops` : "";
+        const named = node.isSecret ? "another key" : listed(keys);
+        const instead = keys.length ? `, in place of ${named}, which the provider drops` : "";
         const hint = keys.join() === "value" ? ". A plain value belongs in `environment`" : "";
         const fix = `set ${listed(missing)}${instead}${hint}`;
         this.later.push(() => node.finding(`${node} has no ${listed(missing, "or")}`, UP_FAILS, fix));

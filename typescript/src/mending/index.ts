@@ -9,6 +9,7 @@ import { Faults, notAList } from "./faults";
 import { type Mend, mendsOf, REMOVE } from "./mends";
 import { describeAll, type Finding, formatPath, type Step } from "./messages";
 import { Decoded } from "./nodes";
+import { veiledPath } from "./secrecy";
 
 /** The containers have a fault that only their author can mend. The message holds no values. */
 export class DefinitionError extends Error {
@@ -18,6 +19,13 @@ export class DefinitionError extends Error {
 export interface MendingOptions {
     /** The task's. In the mode `host`, each port mapping gets its `hostPort`. */
     networkMode?: pulumi.Input<string | undefined>;
+}
+
+/** What one pass over the containers says. */
+interface Wording {
+    warn: boolean;
+    /** Whether the containers hold a secret. Then messages hide their keys and their unusual names. */
+    isSecret: boolean;
 }
 
 type Members = Record<Step, unknown>;
@@ -34,15 +42,16 @@ export function containerDefinitions(
     { networkMode }: MendingOptions = {},
 ): pulumi.Output<string> {
     const given = copied(containers);
-    const mend = (known: unknown, mode: unknown, warn: boolean) => {
+    const mend = (known: unknown, mode: unknown, wording: Wording) => {
         const mended = copied(known);
         if (!pulumi.Output.isInstance(mended)) {
-            refuseWhatJsonCannotHold(mended, []);
-            apply(editsOf(mended, mode, warn), mended as unknown[]);
+            refuseWhatJsonCannotHold(mended, [], wording);
+            apply(editsOf(mended, mode, wording), mended as unknown[]);
         }
         return mended;
     };
-    mend(given, networkMode, false); // so that the stack trace of a plain mistake shows the caller's line
+    // Once now, so that the stack trace of a plain mistake shows the caller's line.
+    mend(given, networkMode, { warn: false, isSecret: false });
     return pulumi.jsonStringify(mendLater(mend, given, networkMode)([given, networkMode], []));
 }
 
@@ -56,7 +65,7 @@ export function stableContainers<
 >(containers: T, { networkMode }: MendingOptions = {}): T {
     const given = copied(containers);
     const isPlain = !hasOutputs([given, networkMode]);
-    const mended = stable(given, networkMode, isPlain);
+    const mended = stable(given, networkMode, { warn: isPlain, isSecret: false });
     if (isPlain) {
         return mended as T;
     }
@@ -87,28 +96,30 @@ export function stableContainers<
  * The containers are mended once, as far as they are known when the first of these Outputs' `sources` have settled.
  */
 function mendLater(
-    mend: (containers: unknown, networkMode: unknown, warn: boolean) => unknown,
+    mend: (containers: unknown, networkMode: unknown, wording: Wording) => unknown,
     containers: unknown,
     networkMode: unknown,
 ): (sources: unknown[], path: Step[]) => pulumi.Output<unknown> {
+    const wordingOf = async (warn: boolean) => ({ warn, isSecret: await pulumi.isSecret(pulumi.output(containers)) });
     const mendWhatIsKnown = async () => {
         const [known, mode] = [await asFarAsKnown(containers), await asFarAsKnown(networkMode)];
+        const wording = await wordingOf(true);
         try {
-            return mend(known, mode, true);
+            return mend(known, mode, wording);
         } catch (error) {
             // In a unit test, an image or an ARN may be missing only because the mocks left it out.
             const resolved = error instanceof DefinitionError ? await underMocks.resolve?.(containers) : undefined;
             if (resolved === undefined) {
                 throw error;
             }
-            return mend(resolved, mode, true);
+            return mend(resolved, mode, wording);
         }
     };
     let mended: Promise<unknown> | undefined;
     return (sources, path) => {
         const callback = async () => at(await (mended ??= mendWhatIsKnown()), path);
         remakers.set(callback, async (resolve) =>
-            at(mend(await resolve(containers), await resolve(networkMode), false), path),
+            at(mend(await resolve(containers), await resolve(networkMode), await wordingOf(false)), path),
         );
         // An `apply` keeps the dependencies and the secrecy.
         return applyEvenIfUnknown(pulumi.output(sources), callback);
@@ -125,15 +136,15 @@ function eachContainer(containers: unknown, change: (container: unknown, path: S
     return isOne ? change(containers, []) : mapValues(containers, (each, key) => change(each, [key]));
 }
 
-function stable(containers: unknown, networkMode: unknown, warn: boolean): unknown {
+function stable(containers: unknown, networkMode: unknown, wording: Wording): unknown {
     const mended = copied(containers);
     const [own, sent]: unknown[][] = [[], []];
     eachContainer(mended, (container, path) => {
         own.push(container);
         sent.push(asAwsxSends(container, path));
     });
-    refuseWhatJsonCannotHold(sent, []);
-    apply(editsOf(sent, networkMode, warn), own);
+    refuseWhatJsonCannotHold(sent, [], wording);
+    apply(editsOf(sent, networkMode, wording), own);
     return mended;
 }
 
@@ -155,14 +166,14 @@ function asAwsxSends(container: unknown, [key]: Step[]): unknown {
 }
 
 /** Throws if something has no edit that mends it. */
-function editsOf(containers: unknown, networkMode: unknown, warn: boolean): Mend["edits"] {
+function editsOf(containers: unknown, networkMode: unknown, { warn, isSecret }: Wording): Mend["edits"] {
     const refuse = (findings: Finding[]) =>
         new DefinitionError(`These container definitions cannot be fixed:\n${describeAll(findings)}`);
     const unreadable = notAList(containers);
     if (unreadable) {
         throw refuse([unreadable]);
     }
-    const decoded = new Decoded(containers as unknown[]);
+    const decoded = new Decoded(containers as unknown[], isSecret);
     const faults = new Faults(decoded);
     const mends = mendsOf({ decoded, networkMode });
     const errors = [...faults.errors(), ...mends.filter(({ edits }) => !edits.length).map(({ finding }) => finding)];
@@ -239,14 +250,15 @@ async function asFarAsKnown(value: unknown): Promise<unknown> {
     return Object.fromEntries(await Promise.all(entries));
 }
 
-function refuseWhatJsonCannotHold(value: unknown, path: Step[]): void {
+function refuseWhatJsonCannotHold(value: unknown, path: Step[], wording: Wording): void {
     if (pulumi.Resource.isInstance(value) || value instanceof Date || /^(function|bigint|symbol)$/.test(typeof value)) {
         const kind = typeof value === "object" ? value?.constructor.name : typeof value;
-        throw new DefinitionError(`containers${formatPath(path)} is a ${kind}, which JSON cannot hold.`);
+        const place = formatPath(wording.isSecret ? veiledPath(path) : path);
+        throw new DefinitionError(`containers${place} is a ${kind}, which JSON cannot hold.`);
     }
     if (Array.isArray(value)) {
-        value.forEach((item, index) => refuseWhatJsonCannotHold(item, [...path, index]));
+        value.forEach((item, index) => refuseWhatJsonCannotHold(item, [...path, index], wording));
     } else if (isObject(pulumi, value)) {
-        Object.entries(value).forEach(([key, item]) => refuseWhatJsonCannotHold(item, [...path, key]));
+        Object.entries(value).forEach(([key, item]) => refuseWhatJsonCannotHold(item, [...path, key], wording));
     }
 }

@@ -5,6 +5,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { PLACEHOLDER } from "../filling";
 import { CONTAINERS, fieldName, type Shape } from "../shapes";
 import { cutName, type Finding, formatPath, printable, type Step } from "./messages";
+import { veiledName, veiledPath } from "./secrecy";
 
 /** The newest provider build that was measured drops this field of the schema. */
 export const TOO_NEW = "sharingStrategy";
@@ -25,6 +26,8 @@ export class Node {
     /** Set where the schema is broken. The mending passes over such a place. */
     faulty = false;
     isRepeated = false;
+    /** Whether the containers hold a secret. Then a message hides their keys and their unusual names. */
+    isSecret: boolean;
     readonly children = new Map<Step, Node>();
 
     constructor(
@@ -33,7 +36,9 @@ export class Node {
         /** By its proper name, and as it is written. */
         readonly step: Step = "",
         public written: Step = step,
-    ) {}
+    ) {
+        this.isSecret = parent?.isSecret ?? false;
+    }
 
     get(name: string): Node {
         const child = this.children.get(name) ?? new Node(this.shape?.fields?.[name], this, name);
@@ -66,6 +71,11 @@ export class Node {
         return this.known && typeof this.value === "string" ? this.value : undefined;
     }
 
+    /** The text of a `name`, as far as a message may hold it. */
+    get asName(): string | undefined {
+        return this.text && this.isSecret ? veiledName(this.text) : this.text;
+    }
+
     /** From the container down to this. */
     get lineage(): Node[] {
         return this.parent ? [...this.parent.lineage, this] : [];
@@ -77,16 +87,17 @@ export class Node {
         if (!list) {
             return container ? "the container" : "containerDefinitions";
         }
-        const path = formatPath(this.lineage.slice(1).map((node) => node.written));
+        const written = this.lineage.map((node) => node.written);
+        const path = formatPath((this.isSecret ? veiledPath(written) : written).slice(1));
         const isVariable = entry && (list.step === "environment" || list.step === "secrets");
         const isItsValue = below.length === 1 && (this.step === "value" || this.step === "valueFrom");
-        const name = isVariable && (!below.length || isItsValue) ? entry.get("name").text : undefined;
+        const name = isVariable && (!below.length || isItsValue) ? entry.get("name").asName : undefined;
         return name ? `${path} (${printable(cutName(name))})` : path;
     }
 
     finding(problem: string, consequence: string, fix: string): Finding {
         const [container] = this.lineage;
-        const name = container?.get("name").text;
+        const name = container?.get("name").asName;
         return { container: container && (name ? cutName(name) : `[${container.step}]`), problem, consequence, fix };
     }
 }
@@ -97,7 +108,8 @@ export class Decoded {
     readonly dropped: Node[] = [];
     readonly repeated: Node[] = [];
 
-    constructor(containers: unknown[]) {
+    constructor(containers: unknown[], isSecret: boolean) {
+        this.root.isSecret = isSecret;
         this.read(this.root, [containers], true);
     }
 
