@@ -84,7 +84,7 @@ class DiagnosisReport(Report):
     verbose: bool = False
 
     @staticmethod
-    def of(args: Namespace, diagnoses: list[Diagnosis]) -> "DiagnosisReport":
+    def from_arguments(args: Namespace, diagnoses: list[Diagnosis]) -> "DiagnosisReport":
         options = {"show_values": args.show_values, "full": args.full, "verbose": getattr(args, "verbose", False)}
         return DiagnosisReport(command=args.command, diagnoses=diagnoses, **options)
 

@@ -65,9 +65,10 @@ def gap_in_a_live_stack(task: Resource, file: str, live: Live) -> Gap | None:
 
 def part_unseen(task: Resource, file: str, live: Live) -> Gap | None:
     if "callback" in live.hook_events.get(task.urn, ()):
-        return Gap(file, "a callback makes a part", resource=task, next_step=_REPLAY)
-    is_whole = not (placeholders_in(task) or task.urn in live.replayed)
-    return None if is_whole else Gap(file, "some values are not known yet", resource=task, next_step=_AFTER_UP)
+        return Gap(file, "a callback makes a part", resource=task, next_step=_REPLAY, is_partial=True)
+    if placeholders_in(task) or task.urn in live.replayed:
+        return Gap(file, "some values are not known yet", resource=task, next_step=_AFTER_UP, is_partial=True)
+    return None
 
 
 def why_not_checked(command: str, *sides: Resource) -> str | None:

@@ -28,6 +28,7 @@ class Live:
         str
     ] = ()  # the URNs whose state a refresh has changed, if one was saved since the last update
     refresh_deleted_something: bool = False
+    may_miss_resources: bool = False  # the preview skipped a callback in which the program may make resources
     hindrance: Hindrance | None = None
     hook: HookState = "not needed"
     hook_events: Mapping[str, Collection[str]] = field(default_factory=dict)  # by a task definition's URN

@@ -22,7 +22,7 @@ from .predictions import Predictions
 from .revisions import Revisions
 from .second_preview import SecondPreview, differing_leaves, is_generated
 from .signs import ITSELF, Fact, Sign, signs
-from .task_facts import TEXT, Places, TaskFacts, has_hashed_family, of_a_step, signs_of_an_edit
+from .task_facts import TEXT, Places, TaskFacts, examine_step, has_hashed_family, signs_of_an_edit
 
 TAGS = ("tags", "tagsAll")
 CONTEXT_HASHES = ("contextHash", "contextDigest")  # of the providers docker-build and docker
@@ -33,13 +33,13 @@ _NAME_OR_ARN = ("cluster", "iamRole")
 class Facts:
     def __init__(self, document: Document, live: Live, predictions: Predictions) -> None:
         self.changes, self._stack = Changes(document), Stack(document.resources)
-        self.of_tasks: dict[str, TaskFacts] = {}  # by URN, once they have been asked for
+        self.by_task: dict[str, TaskFacts] = {}  # by URN, once they have been asked for
         self._live, self._predictions = live, predictions
         self._second = SecondPreview(self.changes, live.again)
         self._found: dict[str, list[Fact]] = {}
         self._of_providers: dict[tuple[str, NamedAddress], Fact] = {}
 
-    def of(self, step: Step) -> list[Fact]:
+    def find(self, step: Step) -> list[Fact]:
         if (urn := step.new.urn) not in self._found:
             facts = [*self._of_task(step), *self._of_inputs(step), *self._of_the_engine(step)]
             if not facts and step.operation != "create":
@@ -47,8 +47,8 @@ class Facts:
             self._found[urn] = facts
         return self._found[urn]
 
-    def revisions(self, service: Step) -> Revisions:
-        return Revisions.of(service, self.changes, self._stack, is_rewritten=self._is_rewritten(service))
+    def find_revisions(self, service: Step) -> Revisions:
+        return Revisions.find(service, self.changes, self._stack, is_rewritten=self._is_rewritten(service))
 
     def _is_rewritten(self, step: Step) -> bool:
         """No refresh changes what an image was built from."""
@@ -58,8 +58,8 @@ class Facts:
         task = step.new
         if task.type != TASK_DEFINITION or step.operation == "update":
             return
-        found = of_a_step(step, self._predictions, self._second, is_rewritten=self._is_rewritten(step))
-        self.of_tasks[task.urn] = found
+        found = examine_step(step, self._predictions, self._second, is_rewritten=self._is_rewritten(step))
+        self.by_task[task.urn] = found
         replayed = Places(task.at(address).named_address for address in self._live.replayed.get(task.urn, ()))
         for fact in found.facts:
             # What was stored is evidence from the last run. All else there may be the placeholders' doing.
@@ -97,7 +97,7 @@ class Facts:
 
     def _at(self, step: Step, address: Address) -> Iterator[Fact]:
         """The provider's index into a set need not be the program's, so the whole list is what is observed."""
-        whole, again = address[: len(as_compared(address))], self._second.of(step)
+        whole, again = address[: len(as_compared(address))], self._second.find_step(step)
         sent, last = _at(step.new.inputs, whole), _at((step.before_refresh or step.new).inputs, whole)
         sent_again = _at(again.new.inputs, whole) if again and not is_generated(step.new, str(whole[0])) else sent
         edits = list(differing_leaves(last, sent, whole))
@@ -125,7 +125,9 @@ class Facts:
         )
         is_task = step.new.type == TASK_DEFINITION
         replaces = name in step.replacing or (name in TASK_INPUTS.replacing if is_task else not step.replacing)
-        prediction = None if seen & {Sign.VARIES, Sign.CLOCK} or is_task else self._predictions.of_input(step.new, name)
+        prediction = (
+            None if seen & {Sign.VARIES, Sign.CLOCK} or is_task else self._predictions.explain_input(step.new, name)
+        )
         difference = Difference(address, _at(stored, address), _at(step.new.inputs, address))
         return Fact(step, difference, seen, replaces, prediction=prediction)
 
@@ -137,10 +139,10 @@ class Facts:
             return self._of_a_build_context(step, address)
         seen = signs(hidden=is_hidden([sent, last]), unknown=is_unknown(sent), rewritten=self._is_rewritten(step))
         if new.type == SERVICE and address == ("taskDefinition",):
-            seen |= _of_revisions(self.revisions(step))
+            seen |= _of_revisions(self.find_revisions(step))
         if sent != last:
             is_respelt = address[0] in _NAME_OR_ARN and last_part(str(sent)) == last_part(str(last))
-            edit = signs_of_an_edit(last, sent, step, previewed_twice=bool(self._second.of(step)))
+            edit = signs_of_an_edit(last, sent, step, previewed_twice=bool(self._second.find_step(step)))
             return seen | edit | signs(respelt=is_respelt, default=step.was_imported and Sign.RESPELT in seen)
         if stored != stored_before:
             return seen | signs(hidden=is_hidden(stored), refreshed=not is_hidden(stored))
@@ -152,12 +154,12 @@ class Facts:
         return seen | signs(stored=is_stored and has_same_provider)
 
     def _of_a_build_context(self, step: Step, address: Address) -> frozenset[Sign]:
-        first, second = (_at(each and each.planned_outputs, address) for each in (step, self._second.of(step)))
+        first, second = (_at(each and each.planned_outputs, address) for each in (step, self._second.find_step(step)))
         return signs(context=True, varies=first and second and is_readable([first, second]) and first != second)
 
     def _of_the_engine(self, step: Step) -> Iterator[Fact]:
         """The reasons that are no input."""
-        new, again, steps = step.new, self._second.of(step), self.changes.steps
+        new, again, steps = step.new, self._second.find_step(step), self.changes.steps
 
         def fact(name: str, seen: frozenset[Sign], *leaders: Step, value: object = Opaque.HIDDEN) -> Fact:
             return Fact(step, Difference((name,), Opaque.HIDDEN, value), seen, True, tied_to=leaders)
@@ -187,7 +189,7 @@ class Facts:
                 root = self._of_provider(step, Difference(("version",), *names), signs(edited=True))  # type: ignore[arg-type]
                 yield replace(fact("provider", signs(forced=True)), copies=root)
         if step.operation == "update" and new.type == SERVICE and "taskDefinition" in step.reasons:
-            revisions = self.revisions(step)  # a bare family takes the latest revision
+            revisions = self.find_revisions(step)  # a bare family takes the latest revision
             if tasks := [
                 each for each in revisions.tasks if revisions.bare_family and each.operation in ("create", "replace")
             ]:

@@ -1,11 +1,11 @@
-"""The policies' findings in a document, each with its place and, on request, its value."""
+"""Runs the policies on a document, and says of each finding where it is and whether it will recur."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..jsontext.placeholders import PLACEHOLDER, STAND_IN
 from ..jsontext.spans import Spans, splice
-from ..model import Opaque, Resource
+from ..model import SERVICE, Finding, Level, NamedAddress, Opaque, Resource
 from ..readers import Document
 from ..rules import changing_values, read_back
 from ..runner.config import Setting
@@ -13,22 +13,67 @@ from ..runner.isolation import Warn
 from ..runner.result import Result
 from ..runner.run import run_rules
 from .evidence import Live
+from .fates import registers_a_revision
+from .predictions import Predictions
+from .request import Request
 from .result import Located
 from .task_facts import TEXT
 
 _REPLAYED = ". This was seen in a replay, where a placeholder can look like a fault, so it is only advisory"
 
+_Identity = tuple[str, str, NamedAddress]  # a finding's URN, policy and place
 
-def located(result: Result, document: Document, *, show_values: bool) -> Iterator[Located]:
-    """Those that are exempted come last."""
-    values = list(_values(result)) if show_values else [None] * len(result.findings)
+
+class Findings:
+    """The policies' findings in a stack.
+
+    `why` reports them all. `explain` reports only those that will recur, and no word of `--fail-on` selects them for
+    their level.
+    """
+
+    def __init__(self, document: Document, request: Request, live: Live | None, predictions: Predictions) -> None:
+        self._is_live = live is not None
+        predicted = [
+            Located(result, finding, document.name)
+            for urn in _sent_anew(document)
+            for result in predictions.predict_next_run(urn)
+            for finding in result.findings
+        ]
+        self._default_levels: dict[_Identity, Level] = {_identify(each): each.level for each in predicted}
+
+        found = list(_find_under_the_config(document, request, live or Live())) if live or predicted else []
+        self.reported = found if live else [each for each in found if self.recurs(each)]
+        # The config disables these, or `explain` does not list them. They still leave open whether the diff returns.
+        reported = set(map(_identify, self.reported))
+        self.only_predicted = [_as_a_doubt(each) for each in predicted if _identify(each) not in reported]
+
+    def recurs(self, found: Located) -> bool | None:
+        """Whether a fault that this run brings in will make a diff on every run. None if that is only likely.
+
+        It is sure if its policy predicts a diff on this provider version, and is mandatory both by default and under
+        the config in use.
+        """
+        default_level = self._default_levels.get(_identify(found))
+        if default_level is None:
+            return False
+        return True if default_level == found.level == "mandatory" else None
+
+    def counts_at_its_level(self, found: Located) -> bool:
+        return self._is_live and found.is_reported
+
+
+def locate(result: Result, document: Document, *, show_values: bool) -> Iterator[Located]:
+    """Gives each finding of a result its position and, on request, its value. Those that are exempt come last."""
+    values = list(_values_in(result)) if show_values else [None] * len(result.findings)
     reported = ((finding, value, None) for finding, value in zip(result.findings, values, strict=True))
-    for finding, value, exemption in (*reported, *((finding, None, each) for finding, each in result.exempted)):
+    exempted = ((finding, None, exemption) for finding, exemption in result.exempted)
+    for finding, value, exemption in (*reported, *exempted):
         position = document.position_of(result.resource, finding) if document.position_of else None
         yield Located(result, finding, document.name, position, value, exemption)
 
 
-def _values(result: Result) -> Iterator[str | None]:
+def _values_in(result: Result) -> Iterator[str | None]:
+    """The JSON that each finding is about, as it is written."""
     text = result.resource[TEXT].text
     spans = Spans(text) if text and not result.resource.decoded.unreadable else None
     for finding in result.findings:
@@ -42,33 +87,59 @@ def _values(result: Result) -> Iterator[str | None]:
             yield None
 
 
-def results_in_a_live_stack(
-    document: Document, live: Live, settings: Sequence[Setting], warn: Warn
-) -> Iterator[Result]:
-    """A finding is doubted only if it needs what a replayed callback made."""
+def _identify(found: Located) -> _Identity:
+    return found.resource.urn, found.policy, found.finding.place
+
+
+def _as_a_doubt(predicted: Located) -> Located:
+    return replace(predicted, finding=replace(predicted.finding, inferred=True), is_reported=False)
+
+
+def _sent_anew(document: Document) -> list[str]:
+    """The URNs of the new revisions and the new services. What ECS will store of them is not known yet."""
+    steps = document.steps if document.kind == "preview" else ()
+    return [
+        step.new.urn
+        for step in steps
+        if registers_a_revision(step) or (step.new.type == SERVICE and step.operation == "create")
+    ]
+
+
+def _find_under_the_config(document: Document, request: Request, live: Live) -> Iterator[Located]:
+    for result in _run_policies(document, live, request.settings, request.warn):
+        for found in locate(result, document, show_values=request.show_values):
+            yield replace(found, written_at=live.written_at(found.resource, found.finding.place))
+
+
+def _run_policies(document: Document, live: Live, settings: Sequence[Setting], warn: Warn) -> Iterator[Result]:
+    """Runs every policy. A finding that needs what a replayed callback made is lowered to an advisory."""
     unchanged = {step.new.urn for step in document.steps if step.operation == "same"}
-    plain = [_without_replay(each, live) for each in document.resources] if live.replayed else []
-    sure = {
-        (each.resource.urn, each.rule.name, finding.place)
-        for each in run_rules(plain, settings, warn)
-        for finding in each.findings
+    without_replay = [_without_replay(each, live) for each in document.resources] if live.replayed else []
+    found_without_replay = {
+        (result.resource.urn, result.rule.name, finding.place)
+        for result in run_rules(without_replay, settings, warn)
+        for finding in (*result.findings, *(finding for finding, _ in result.exempted))
     }
+
+    def doubt_if_replayed(result: Result, finding: Finding) -> Finding:
+        if not live.replayed or (result.resource.urn, result.rule.name, finding.place) in found_without_replay:
+            return finding
+        return replace(finding, inferred=True, consequence=finding.consequence + _REPLAYED)
+
     for result in run_rules(document.resources, settings, warn):
         # Where Pulumi leaves a resource as it is, no observation of ours says otherwise.
         if result.rule in (read_back.RULE, changing_values.RULE) and result.resource.urn in unchanged:
             continue
-        findings = [
-            each
-            if not live.replayed or (result.resource.urn, result.rule.name, each.place) in sure
-            else replace(each, inferred=True, consequence=each.consequence + _REPLAYED)
-            for each in result.findings
-        ]
-        yield replace(result, findings=findings)
+        findings = [doubt_if_replayed(result, finding) for finding in result.findings]
+        exempted = [(doubt_if_replayed(result, finding), exemption) for finding, exemption in result.exempted]
+        yield replace(result, findings=findings, exempted=exempted)
 
 
 def _without_replay(task: Resource, live: Live) -> Resource:
+    """The task with a placeholder wherever a replayed callback made a part of its containers."""
     if not (places := live.replayed.get(task.urn)):
         return task
-    text, edits = task[TEXT].text, {task.decoded.pointer(place): PLACEHOLDER for place in places}
+    text = task[TEXT].text
+    edits = {task.decoded.pointer(place): PLACEHOLDER for place in places}
     blanked = splice(text, edits) if text and () not in edits and task.decoded.sent else Opaque.UNKNOWN
     return replace(task, inputs={**task.inputs, TEXT: blanked})

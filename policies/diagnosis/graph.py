@@ -35,7 +35,7 @@ class Reach(NamedTuple):
     sure: int = 0
 
     @staticmethod
-    def of(parts: Iterable["Reach"]) -> "Reach":
+    def union(parts: Iterable["Reach"]) -> "Reach":
         any_, sure = 0, 0
         for part in parts:
             any_, sure = any_ | part.any, sure | part.sure
@@ -71,7 +71,7 @@ class Graph:
     def _reach_of(self, fact: Fact) -> Reach:
         if links := self.links[fact]:
             reaches = ((self.reach.get(link.leader, Reach()), link.is_sure) for link in links)  # none in a cycle
-            return Reach.of(Reach(each.any, each.sure * is_sure) for each, is_sure in reaches)
+            return Reach.union(Reach(each.any, each.sure * is_sure) for each, is_sure in reaches)
         if fact.step.operation == "create" and not fact.is_difference:  # as is anything, before it is deployed
             return Reach()
         self._roots.append(fact)
@@ -87,13 +87,13 @@ class Graph:
             return
         sources, sent = self._facts.changes.sources(fact.step, fact.input), _texts_in(fact.difference.new)
         if Sign.VARIES in fact.signs:
-            varying, candidates = _texts_in(fact.varying), (each for step in sources for each in self._facts.of(step))
+            varying, candidates = _texts_in(fact.varying), (each for step in sources for each in self._facts.find(step))
             yield from (Link(each, True) for each in candidates if _any_in(self._varying_texts(each), varying))
         elif Sign.UNKNOWN in fact.signs:
             yield from self._behind_unknown(fact, sources)
         elif Sign.EDITED in fact.signs and not fact.signs & {Sign.HASH_OF_FIX, Sign.HASH_OF_SPELLING}:
             for source in sources:
-                if copied := [each for each in self._facts.of(source) if _any_in(_new_texts_of(each), sent)]:
+                if copied := [each for each in self._facts.find(source) if _any_in(_new_texts_of(each), sent)]:
                     yield from (Link(each, True) for each in copied)
                 elif _any_in(_new_texts(source), sent) or _is_reference(fact, source):
                     yield from self._behind_outputs(source, fact.step, is_sure=True)
@@ -121,7 +121,7 @@ class Graph:
         if source.operation == "create" or source.new.type == TASK_DEFINITION:
             return False
         if source.new.type in IMAGES:
-            return is_same_build(source, self._facts.of(source))
+            return is_same_build(source, self._facts.find(source))
         if source.operation == "update" and source.new.type.startswith("aws:"):
             return not (outputs or _unsettled(source))
         last_run, followers_run = source.before_refresh or source.new, follower.before_refresh
@@ -140,7 +140,7 @@ class Graph:
 
     def _behind_outputs(self, source: Step, follower: Step, *, is_sure: bool) -> Iterator[Link]:
         """The facts that give a resource new outputs."""
-        facts, is_aws = self._facts.of(source), source.new.type.startswith("aws:")
+        facts, is_aws = self._facts.find(source), source.new.type.startswith("aws:")
         if source.operation == "replace":
             yield from (Link(each, is_sure) for each in [each for each in facts if each.replaces] or facts)
         elif source.operation == "create":

@@ -1,114 +1,191 @@
-"""Merges the causes and the findings, so that one mistake is one entry, at the line to edit."""
+"""Makes the one list of problems. The exit code, the headline and each service's `every_run` only read that list.
 
-import re
+So this module alone decides whether a problem recurs, whom it reaches, and which words of `--fail-on` select it.
+"""
+
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from ..compare.difference import enclosing
-from ..compare.wording import subject
-from ..model import Resource
-from ..model.addresses import container_and_path
-from ..model.resource import SourceLine, uses_of_lines
-from ..rules import changing_values, read_back
-from .result import LEVELS, Cause, Located, Outcome, Problem, ProblemKind
-from .signs import Sign
+from ..model import SERVICE, TASK_DEFINITION
+from ..readers import InputError
+from ..rules import definition_known, ignored_edits
+from .examine import Examination
+from .fates import PlannedFate
+from .findings import Findings
+from .grouping import Group, Lines, group_reasons
+from .result import Cause, Gap, Impact, Located, Problem, ProblemKind, Reason, ServiceWarning, WarningKind
 
-_INDEX = re.compile(r"\[\d+\]|(?<=entry )\d+")
-_SHORTEST_SHARED = 7  # a shorter value may be the same by chance
-_RANKS = {kind: rank for rank, kind in enumerate(LEVELS)}
-
-
-class Lines:
-    """Of the lines that lead to a resource, finds the innermost that leads to no other of its type."""
-
-    def __init__(self, resources: Iterable[Resource]) -> None:
-        self._uses = uses_of_lines(resources)
-
-    def own(self, resource: Resource) -> SourceLine | None:
-        frames = resource.program.frames
-        return next((line for line in frames if self._uses[resource.type, line] <= 1), resource.program.source)
+_SELECTS_WARNING: dict[WarningKind, str] = {
+    **dict.fromkeys(("stale-secret", "stale-image", "ignored-revision", "not-live"), "stale"),
+    **dict.fromkeys(("image-deleted", "rename"), "outage"),
+    "rollback": "rollback",
+}
 
 
-def problems_of(
-    causes: Sequence[Cause], findings: Sequence[Located], outcomes: Sequence[Outcome], lines: Lines
+def list_problems(
+    examined: Examination, findings: Findings, other_gaps: Sequence[Gap], lines: Lines, fail_on: Collection[str]
 ) -> list[Problem]:
-    reached: dict[object, list[Outcome]] = defaultdict(list)  # by a cause, and by the URN that a finding is about
-    for outcome in outcomes:
-        for key in (*outcome.causes, outcome.resource.urn, *outcome.tasks):
-            reached[key].append(outcome)
-    groups: dict[object, list[Cause | Located]] = defaultdict(list)
-    for member in sorted(_merged(causes, findings), key=lambda each: _RANKS[_kind(each)]):
-        groups[_key(member, lines)].append(member)
-    problems = []
-    for first, *others in groups.values():
-        keys = (each if isinstance(each, Cause) else each.resource.urn for each in (first, *others))
-        reaches = {each.resource.urn: each for key in keys for each in reached.get(key, ())}
-        place = first.written_at or lines.own(first.resource)
-        problems.append(Problem(_kind(first), [first, *others], place, list(reaches.values())))
-    return problems
-
-
-def _merged(causes: Sequence[Cause], findings: Sequence[Located]) -> Iterable[Cause | Located]:
-    """What a cause on every run bears out is said there. An edit that brings a finding in is said as that finding."""
-    borne_out: set[object] = set()
-    for cause in (each for each in causes if each.origin in ("perpetual", None) or each.exemption):
-        urn, prediction = cause.resource.urn, cause.fact.prediction
-        borne_out |= {(urn, read_back.RULE.name, cause.fact.difference.address)}
-        if cause.origin or cause.exemption:
-            borne_out |= {(urn, cause.policy, prediction[1].place) if prediction else (urn, cause.policy)}
-    remaining = [
-        each
-        for each in findings
-        if (each.resource.urn, each.policy, each.finding.place) not in borne_out
-        and not (each.result.rule is changing_values.RULE and (each.resource.urn, each.policy) in borne_out)
+    """All that a diagnosis has found in a stack. `other_gaps` are those that are not about one task definition."""
+    maker = _ProblemMaker(examined, findings, lines)
+    unseen = {gap.resource.urn for gap in examined.task_gaps if gap.resource and not gap.is_partial}
+    causes: list[Cause] = []
+    said_by_a_gap: dict[str, list[Reason]] = defaultdict(list)
+    for cause in examined.roots:
+        if cause.fact.is_difference or cause.resource.urn not in unseen:
+            causes.append(cause)
+        else:
+            said_by_a_gap[cause.resource.urn].append(cause)
+    listed: list[Located] = []
+    unlisted = list(findings.only_predicted)
+    for found in findings.reported:
+        if found.result.rule is definition_known.RULE:
+            said_by_a_gap[found.resource.urn].append(found)
+        elif _is_left_to_a_warning(found, fail_on):
+            unlisted.append(found)
+        else:
+            listed.append(found)
+    return [
+        *map(maker.from_group, group_reasons(causes, listed, lines)),
+        *maker.from_warnings(examined.warnings),
+        *maker.from_gaps([*examined.task_gaps, *other_gaps], said_by_a_gap),
+        *maker.from_fates(),
+        *(maker.from_group(Group("unlisted", [found], [])) for found in unlisted),
     ]
-    places = {(each.resource.urn, enclosing(place)[0]) for each in remaining for place in each.finding.explains}
 
-    def is_said(cause: Cause) -> bool:
-        above = enclosing(cause.fact.difference.address)
-        return (
-            Sign.EDITED in cause.signs
-            and cause.origin != "perpetual"
-            and any((cause.resource.urn, each) in places for each in above)
+
+def failure(word: str, errors: Sequence[InputError] = ()) -> Problem:
+    """A problem that keeps the answer from being whole. `word` is one of `result.INCOMPLETE`."""
+    return Problem("no ECS" if word == "no ecs" else "failure", errors, frozenset({word}))
+
+
+def _is_left_to_a_warning(found: Located, fail_on: Collection[str]) -> bool:
+    """Whether this is `ignored-edits` on a service, which is listed only if it decides the exit code.
+
+    CI deploys most such services on purpose, and `ignored-revision` warns when an edit really stays behind.
+    """
+    decides = found.level in fail_on and not found.exemption
+    return found.result.rule is ignored_edits.RULE and found.resource.type == SERVICE and not decides
+
+
+class _ProblemMaker:
+    def __init__(self, examined: Examination, findings: Findings, lines: Lines) -> None:
+        self._findings = findings
+        self._lines = lines
+        self._fates = [*examined.service_fates, *examined.other_fates]
+        self._impacts_of_causes: dict[Cause, list[Impact]] = defaultdict(list)
+        self._users: dict[str, list[PlannedFate]] = defaultdict(list)  # by the URN of what they are, or run
+        for fate in self._fates:
+            for cause, effect in fate.routes:
+                recurs = _cause_recurs(cause, is_sure=effect is not None)
+                self._impacts_of_causes[cause].append(Impact(fate.resource, recurs, effect if recurs else None))
+            for urn in (fate.resource.urn, *fate.tasks):
+                self._users[urn].append(fate)
+        self._replacing_a_task = set(_causes_that_replace_a_task(examined))
+
+    def from_group(self, group: Group) -> Problem:
+        first = group.members[0]
+        reasons = [*group.members, *group.repeats]
+        return Problem(
+            group.kind,
+            group.members,
+            selected_by=frozenset(word for reason in reasons for word in self._words_for(reason)),
+            reaches=_strongest(impact for reason in reasons for impact in self._impacts_of(reason)),
+            place=first.written_at or self._lines.own_line(first.resource),
+            exemption=first.exemption,
+            repeats=group.repeats,
         )
 
-    return [*(each for each in causes if not is_said(each)), *remaining]
+    def from_warnings(self, warnings: Iterable[ServiceWarning]) -> Iterator[Problem]:
+        """One problem for each warning, however many services get it."""
+        alike = defaultdict(list)
+        for warning in warnings:
+            alike[warning.kind, warning.cause.urn, warning.message].append(warning)
+        for group in alike.values():
+            first = group[0]
+            words = {_SELECTS_WARNING[first.kind], *(["differs"] if first.moves_back else [])}
+            # Each run tries a revision that is not live again, until its tasks start.
+            recurs = None if first.kind == "not-live" else False
+            reaches = [Impact(warning.service, recurs) for warning in group]
+            yield Problem("warning", group, frozenset(words), reaches, self._lines.own_line(first.cause))
+
+    def from_gaps(self, gaps: Iterable[Gap], said_by_a_gap: dict[str, list[Reason]]) -> Iterator[Problem]:
+        """One problem for all the gaps that have the same reason and the same cure."""
+        alike = defaultdict(list)
+        for gap in gaps:
+            alike[gap.is_partial, gap.reason, gap.next_step].append(gap)
+        for group in alike.values():
+            resources = [gap.resource for gap in group if gap.resource]
+            repeats = [reason for resource in resources for reason in said_by_a_gap.pop(resource.urn, ())]
+            words = {word for reason in repeats for word in self._words_for(reason)}
+            impacts = [impact for reason in repeats for impact in self._impacts_of(reason)]
+            for gap in group:
+                if gap.resource and gap.may_hide_a_fault:
+                    impacts += self._impacts_through(gap.resource.urn, recurs=None)
+            if not group[0].is_partial:
+                words.add("unchecked")
+            place = resources[0].program.source if resources else None
+            kind: ProblemKind = "checked in part" if group[0].is_partial else "gap"
+            yield Problem(kind, group, frozenset(words), _strongest(impacts), place, repeats=repeats)
+
+    def from_fates(self) -> Iterator[Problem]:
+        """One problem for each resource that this run changes. Only the loss of a service can be selected."""
+        for each in self._fates:
+            if each.fate != "unchanged":
+                is_outage = each.resource.type == SERVICE and each.fate in ("replaced", "deleted")
+                yield Problem("change", (), frozenset({"outage"} if is_outage else ()), [Impact(each.resource, False)])
+
+    def _words_for(self, reason: Reason) -> Iterator[str]:
+        """The words of `--fail-on` that select a reason. `differs` is the default of `explain` and `diff`."""
+        if reason.exemption:
+            return
+        if isinstance(reason, Cause):
+            yield reason.origin or "unexplained"
+            if reason in self._replacing_a_task:
+                yield "differs"
+            return
+        if self._findings.recurs(reason):
+            yield "perpetual"
+        if self._findings.counts_at_its_level(reason):
+            yield reason.level
+
+    def _impacts_of(self, reason: Reason) -> list[Impact]:
+        if isinstance(reason, Cause):
+            return self._impacts_of_causes.get(reason, [])
+        return self._impacts_through(reason.resource.urn, recurs=self._findings.recurs(reason))
+
+    def _impacts_through(self, urn: str, *, recurs: bool | None) -> list[Impact]:
+        """How a fault in one resource reaches it and its services. It recurs only where this run brings it in."""
+        impacts = []
+        for user in self._users.get(urn, ()):
+            effect = dict(user.sent_anew).get(urn)
+            impacts.append(Impact(user.resource, recurs if effect else False, effect if recurs else None))
+        return impacts
 
 
-def _kind(member: Cause | Located) -> ProblemKind:
-    if member.exemption:
-        return "exempted"
-    if isinstance(member, Located):
-        return "mandatory" if member.level == "mandatory" else "forgiven" if member.finding.is_forgiven else "advisory"
-    if member.origin in ("perpetual", "drift"):
-        return member.origin
-    return "edit" if member.origin or Sign.CONTEXT in member.signs else "unexplained"
+def _cause_recurs(cause: Cause, *, is_sure: bool) -> bool | None:
+    """Whether a cause changes a resource that it reaches on every run. None if no preview can tell."""
+    if cause.origin == "perpetual":
+        return True if is_sure else None
+    return None if cause.origin is None else False
 
 
-def _key(member: Cause | Located, lines: Lines) -> object:
-    """Its container, and its index there, may differ between resources, as when a component adds to a list."""
-    kind, is_cause = _kind(member), isinstance(member, Cause)
-    if kind == "forgiven":
-        return kind, member.policy
-    address = member.fact.difference.address if isinstance(member, Cause) else member.finding.place
-    if member.written_at and member.policy and kind not in ("exempted", "edit"):
-        return (
-            member.written_at,
-            member.policy,
-            address[1:3] if address and not isinstance(address[0], str) else address,
-        )
-    if isinstance(member, Cause) and not member.written_at and member.signs & {Sign.VARIES, Sign.CLOCK}:
-        new = member.fact.difference.new
-        if isinstance(new, str) and len(new) >= _SHORTEST_SHARED:  # one value, as a clock in every resource's tags
-            return kind, member.verdict, _subject(member), new
-    place = member.written_at or lines.own(member.resource) or member.resource.urn
-    if isinstance(member, Cause):
-        values = member.values and repr((member.values.old, member.values.new))
-        words: object = (member.verdict, _subject(member), member.difference.change, member.fix, values)
-    else:
-        words = (_INDEX.sub("", member.finding.problem), member.finding.consequence, member.finding.fix, member.value)
-    return place, member.resource.type, kind, is_cause, member.policy, words
+def _causes_that_replace_a_task(examined: Examination) -> Iterator[Cause]:
+    """The roots of each task definition that a difference, and not only one of the engine's options, replaces."""
+    routes = {each.resource.urn: each.routes for each in examined.other_fates if each.resource.type == TASK_DEFINITION}
+    for task in examined.tasks:
+        if task.operation not in (None, "replace"):
+            continue
+        replacing = [each for each in task.differences if each.fact.replaces and each.verdict.name != "forced"]
+        yield from (each for each in replacing if each.is_root)
+        if not all(each.is_root for each in replacing):
+            upstream = (route.cause for route in routes.get(task.resource.urn, ()))
+            yield from (each for each in upstream if each.resource.urn != task.resource.urn)
 
 
-def _subject(cause: Cause) -> str:
-    return subject(cause.difference, container_and_path(cause.difference.address)[1])
+def _strongest(impacts: Iterable[Impact]) -> list[Impact]:
+    """One impact for each resource: the one that says most about later runs."""
+    by_urn: dict[str, Impact] = {}
+    for impact in impacts:
+        urn = impact.resource.urn
+        by_urn[urn] = max(by_urn.get(urn, impact), impact, key=lambda each: each.strength)
+    return list(by_urn.values())

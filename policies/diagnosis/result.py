@@ -2,46 +2,71 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar, get_args
 
 from ..compare.difference import Difference
 from ..jsontext.syntax import Position
-from ..model import Finding, NamedAddress, Resource
+from ..model import Finding, Level, NamedAddress, Resource
 from ..model.known_secrets import KnownSecrets
 from ..model.quoting import NO_SECRETS
 from ..model.resource import SourceLine
 from ..readers import InputError, Step
+from ..rules import RULES, definition_known
 from ..runner.exemptions import Exemption
 from ..runner.result import Result
 from .judge import Origin, Verdict
 from .signs import Fact, Sign
 
-Fate = Literal["created", "redeployed", "updated", "replaced", "deleted", "unchanged"]
-WarningKind = Literal["stale-secret", "stale-image", "ignored-revision", "not-live", "rollback", "image-deleted"]
-Level = Literal["error", "warning", "notice"]
-ProblemKind = Literal["perpetual", "mandatory", "drift", "unexplained", "advisory", "edit", "exempted", "forgiven"]
+# The members of these three stand in order, the gravest first.
+Fate = Literal["deleted", "replaced", "redeployed", "created", "updated", "unchanged"]
 Headline = Literal["every run", "failed", "no ECS", "exempted", "changes", "warnings", "unchecked", "quiet"]
+ProblemKind = Literal[
+    # Causes and findings.
+    "perpetual",
+    "mandatory",
+    "drift",
+    "unexplained",
+    "advisory",
+    "edit",
+    "exempted",
+    "forgiven",  # a finding that only an older provider turns into a diff
+    "unlisted",  # a finding that the text leaves out
+    # The others.
+    "warning",
+    "gap",
+    "checked in part",
+    "change",  # that this run changes one resource, for whatever reason
+    "failure",
+    "no ECS",
+]
+WarningKind = Literal[
+    "stale-secret", "stale-image", "ignored-revision", "not-live", "rollback", "image-deleted", "rename"
+]
 
-# In the order in which they are reported.
-LEVELS: dict[ProblemKind, Level] = {
-    "perpetual": "error",
-    "mandatory": "error",
-    "drift": "warning",
-    "unexplained": "warning",
-    "advisory": "warning",
-    "edit": "notice",
-    "exempted": "notice",
-    "forgiven": "notice",
+FATES: tuple[Fate, ...] = get_args(Fate)
+KINDS: tuple[ProblemKind, ...] = get_args(ProblemKind)
+_HEADLINES: tuple[Headline, ...] = get_args(Headline)
+_HEADLINE_OF_KIND: dict[ProblemKind, Headline] = {
+    "failure": "failed",
+    "no ECS": "no ECS",
+    "change": "changes",
+    "warning": "warnings",
+    "gap": "unchecked",
 }
-# Any of these gives exit 2, unless there is a reason to exit 1.
+_ORDER_OF_POLICIES = {rule.name: index for index, rule in enumerate(RULES)}
+# Any of these words gives exit 2, unless there is a reason to exit 1.
 INCOMPLETE = ("pulumi failed", "preview failed", "nothing checked", "no ecs")
+
+MemberType = TypeVar("MemberType")
 
 
 def exit_code(found: Collection[str], fail_on: Collection[str]) -> int:
-    """For every command. `found` holds the words of `--fail-on` that apply, and why the answer is not whole."""
+    """The exit code of any command. `found` holds the words that select its problems."""
     if "unusable file" in found:
         return 2
-    return 1 if any(word in found for word in fail_on) else 2 if any(word in found for word in INCOMPLETE) else 0
+    if any(word in found for word in fail_on):
+        return 1
+    return 2 if any(word in found for word in INCOMPLETE) else 0
 
 
 @dataclass(frozen=True)
@@ -50,12 +75,14 @@ class Gap:
 
     file: str
     reason: str
-    failed: bool = False  # a preview that failed
+    failed: bool = False  # the file is a preview that failed
     resource: Resource | None = None
     next_step: str | None = None
+    is_partial: bool = False  # the task definition was checked, but for some of its values
+    may_hide_a_fault: bool = False  # that changes the task definition on every run
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Located:
     """A finding, and where it was found."""
 
@@ -64,11 +91,12 @@ class Located:
     file: str
     position: Position | None = None  # in a definition file
     value: str | None = None  # the JSON that it is about, with --show-values
-    exemption: Exemption | None = None  # that hides it
+    exemption: Exemption | None = None
     written_at: SourceLine | None = None
+    is_reported: bool = True  # false if its policy was run only to predict the next run
 
     @property
-    def level(self) -> str:
+    def level(self) -> Level:
         return self.result.level_of(self.finding)
 
     @property
@@ -82,7 +110,7 @@ class Located:
 
 @dataclass(frozen=True, eq=False)
 class Cause:
-    """A fact, judged."""
+    """A fact, with the judge's verdict on it."""
 
     fact: Fact
     signs: frozenset[Sign]
@@ -110,6 +138,9 @@ class Cause:
         return self.origin != "follows"
 
 
+Reason = Cause | Located  # what was observed, or what a policy predicts
+
+
 class DefinitionLine(NamedTuple):
     """One line of a whole definition."""
 
@@ -120,7 +151,7 @@ class DefinitionLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Change:
-    """What is said of one resource."""
+    """All the differences of one resource, whether they start there or follow another."""
 
     step: Step
     operation: str | None  # what a preview does to it
@@ -141,31 +172,88 @@ class Change:
     def differences(self) -> list[Cause]:
         return [cause for cause in self.causes if cause.fact.is_difference]
 
+    @property
+    def hints(self) -> list[str]:
+        """The notes, but for the one that only says that it is not replaced."""
+        return [note for note in self.notes if not note.startswith("It ")]
 
-class ServiceWarning(NamedTuple):
+
+class MoveBack(NamedTuple):
+    """The numbers of the revision that a service runs, and of the older one that this run gives it."""
+
+    running: int
+    planned: int
+
+
+@dataclass(frozen=True)
+class ServiceWarning:
+    """Something that will not arrive at a service, or that this run undoes or destroys there."""
+
     kind: WarningKind
+    service: Resource
     cause: Resource
     brief: str  # for the service's row
     message: str
     fix: str
+    moves_back: MoveBack | None = None
 
 
-class Rollback(NamedTuple):
-    service: Resource
-    running: int
-    planned: int
-    fix: str
+class Impact(NamedTuple):
+    """How a problem reaches one service, or one other resource."""
+
+    resource: Resource
+    recurs: bool | None  # whether it changes the resource on every run. None if no preview can tell
+    effect: Fate | None = None  # what it then does each time
+
+    @property
+    def strength(self) -> int:
+        """Orders impacts by how much they say of later runs: nothing, then a doubt, then ever graver effects."""
+        if self.effect:
+            return 1 + len(FATES) - FATES.index(self.effect)
+        return 1 if self.recurs is None else 0
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """One mistake, edit, warning or gap, however many resources show it."""
+
+    kind: ProblemKind
+    members: Sequence[Reason | ServiceWarning | Gap | InputError]  # the first has the root and the fix to quote
+    selected_by: frozenset[str]  # the words of `--fail-on`, or of `INCOMPLETE`
+    reaches: Sequence[Impact] = ()
+    place: SourceLine | None = None  # the line to edit
+    exemption: Exemption | None = None
+    repeats: Sequence[Reason] = ()  # those that only say again what a member says
+
+    @property
+    def recurs(self) -> bool:
+        """Whether it surely changes something on every run."""
+        return "perpetual" in self.selected_by or any(impact.recurs for impact in self.reaches)
+
+    @property
+    def headline(self) -> Headline:
+        """What the answer starts with, if this is the gravest problem."""
+        if self.recurs:
+            return "exempted" if self.exemption else "every run"
+        return _HEADLINE_OF_KIND.get(self.kind, "quiet")
+
+    @property
+    def reasons(self) -> list[Reason]:
+        return [member for member in self.members if isinstance(member, (Cause, Located))]
+
+    def members_like(self, type_: type[MemberType]) -> list[MemberType]:
+        return [member for member in self.members if isinstance(member, type_)]
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What the run does to a service, or to another resource whose change reaches none."""
+    """The answer for a service, or for another resource whose change reaches none."""
 
     resource: Resource
     fate: Fate
     certain: bool = True
     every_run: bool | None = False
-    recurring: Fate | None = None  # what later runs do to it, for a cause that is not exempted
+    recurring: Fate | None = None  # what later runs do to it, for a problem that is not exempt
     causes: Sequence[Cause] = ()  # at its roots
     warnings: Sequence[ServiceWarning] = ()
     renamed: Resource | None = None  # the other half of a rename without an alias
@@ -173,54 +261,63 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Problem:
-    """One mistake or one edit, however many resources show it."""
-
-    kind: ProblemKind
-    members: Sequence[Cause | Located]  # the first is the one to quote
-    place: SourceLine | None  # the line to edit
-    reaches: Sequence[Outcome]
-
-
-class Answer(NamedTuple):
-    headline: Headline
-    recurring: Sequence[Outcome] = ()
-    others: Sequence[Outcome] = ()  # that change in this run
-    mandatory: int = 0
-    unexplained: int = 0
-
-
-@dataclass(frozen=True)
 class Diagnosis:
+    """The problems of one stack. Each property is a plain query on that list."""
+
     file: str
     kind: str | None  # of what was read. None if Pulumi gave nothing
     stack: str | None  # as `project/stack`
-    answer: Answer
-    found: frozenset[str]  # for `exit_code`
+    problems: Sequence[Problem]
     tasks: Sequence[Change] = ()
     related: Sequence[Change] = ()  # the roots come first
     services: Sequence[Outcome] = ()
     others: Sequence[Outcome] = ()
-    rollbacks: Sequence[Rollback] = ()
-    findings: Sequence[Located] = ()
-    exempted: Sequence[Located] = ()
-    problems: Sequence[Problem] = ()
-    gaps: Sequence[Gap] = ()  # beside those of the task definitions
-    unseen: Sequence[Gap] = ()  # the task definitions that were not checked
-    partly_seen: Sequence[Gap] = ()
     notes: Sequence[str] = ()  # on how the stack was observed
-    errors: Sequence[InputError] = ()
     previews: int = 0
     refreshed: bool = False
     asides: Sequence[InputError] = ()  # failures that did not keep the answer from being whole
     secrets: KnownSecrets = NO_SECRETS  # to hide when it is printed
 
     @property
+    def found(self) -> frozenset[str]:
+        """The words that select a problem which is not exempt, for `exit_code`."""
+        return frozenset(word for each in self.problems if not each.exemption for word in each.selected_by)
+
+    @property
+    def headline(self) -> Headline:
+        return min((each.headline for each in self.problems), key=_HEADLINES.index, default="quiet")
+
+    @property
     def is_quiet(self) -> bool:
         """Whether there is nothing to say of any one resource."""
-        changes = any(each.fate != "unchanged" or each.warnings for each in self.services)
-        notes = any(each.notes[1:] for each in self.tasks)  # the first says only that it is not replaced
-        return not (changes or notes or self.others or self.problems or self.gaps or self.unseen or self.rollbacks)
+        unnamed = ("checked in part", "unlisted", "failure", "no ECS")
+        return all(each.kind in unnamed for each in self.problems) and not any(task.hints for task in self.tasks)
 
-    def exit_code(self, fail_on: Collection[str]) -> int:
-        return exit_code(self.found, fail_on)
+    @property
+    def errors(self) -> list[InputError]:
+        return self._members_like(InputError)
+
+    @property
+    def findings(self) -> list[Located]:
+        """Every finding, exempt or not, by resource and policy. `definition-known` is a gap, and is left out."""
+        everything = (each for problem in self.problems for each in (*problem.members, *problem.repeats))
+        findings = (each for each in everything if isinstance(each, Located) and each.is_reported)
+        listed = (each for each in findings if each.result.rule is not definition_known.RULE)
+        return sorted(listed, key=lambda each: (each.resource.urn, _ORDER_OF_POLICIES[each.policy]))
+
+    @property
+    def rollbacks(self) -> list[ServiceWarning]:
+        """The warnings of a move to an older revision."""
+        return [each for each in self._members_like(ServiceWarning) if each.moves_back]
+
+    @property
+    def gaps(self) -> list[Gap]:
+        """The gaps that are not about a task definition, which has its own in `Change.not_checked`."""
+        tasks = {task.resource.urn for task in self.tasks}
+        return [gap for gap in self._members_like(Gap) if not (gap.resource and gap.resource.urn in tasks)]
+
+    def problems_of_kind(self, *kinds: ProblemKind) -> list[Problem]:
+        return [problem for problem in self.problems if problem.kind in kinds]
+
+    def _members_like(self, type_: type[MemberType]) -> list[MemberType]:
+        return [member for problem in self.problems for member in problem.members_like(type_)]

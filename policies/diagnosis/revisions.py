@@ -31,7 +31,7 @@ class Revisions:
     bare_family: str | None  # if that is all that the program sends
 
     @staticmethod
-    def of(service: Step, changes: Changes, stack: Stack, *, is_rewritten: bool) -> "Revisions":
+    def find(service: Step, changes: Changes, stack: Stack, *, is_rewritten: bool) -> "Revisions":
         """A saved refresh overwrites which revision it was given. That was its task definition's."""
         tasks = tuple(changes.all[urn] for urn in sorted(tasks_of(service.new, stack)) if urn in changes.all)
         sent = service.new["taskDefinition"].text

@@ -25,13 +25,13 @@ class SecondPreview:
         self._renamings = {
             pair
             for step in first.steps.values()
-            if (again := self.of(step))
+            if (again := self.find_step(step))
             for name, value in step.new.inputs.items()
             if is_generated(step.new, name) and isinstance(other := again.new.inputs.get(name), str)
             for pair in _differing_words(other, value) or ()
         }
 
-    def of(self, step: Step) -> Step | None:
+    def find_step(self, step: Step) -> Step | None:
         return self._steps.get(self._identity(step))
 
     def is_real(self, difference: Difference) -> bool:

@@ -44,11 +44,11 @@ def signs_of_an_edit(old: object, new: object, step: Step, *, previewed_twice: b
     return signs(edited=True, steady=previewed_twice, clock=clock, calendar=is_calendar(old, new, *runs))
 
 
-def of_two_files(step: Step, predictions: Predictions) -> TaskFacts:
+def compare_two_files(step: Step, predictions: Predictions) -> TaskFacts:
     return _compared(step, step.old or step.new, step.new, predictions, signs(two_files=True))
 
 
-def of_an_export(step: Step, predictions: Predictions) -> TaskFacts:
+def examine_export(step: Step, predictions: Predictions) -> TaskFacts:
     """It shows no change, but a clock leaves the time at which the task was deployed."""
     found = _compared(step, step.old or step.new, step.new, predictions, signs(stored=True))
     clocks = () if step.new.ignores(TEXT) else changing_values.clocks(step.new)
@@ -57,8 +57,8 @@ def of_an_export(step: Step, predictions: Predictions) -> TaskFacts:
     return replace(found, facts=facts)
 
 
-def of_a_step(step: Step, predictions: Predictions, second: SecondPreview, *, is_rewritten: bool) -> TaskFacts:
-    again = second.of(step)
+def examine_step(step: Step, predictions: Predictions, second: SecondPreview, *, is_rewritten: bool) -> TaskFacts:
+    again = second.find_step(step)
     varying = _varying(step.new, again.new, second) if again else []
     found = _of_a_replacement(step, predictions, bool(again), is_rewritten)
     first, places = {each.difference.address: each for each in found.facts}, Places(each.address for each in varying)
@@ -89,7 +89,7 @@ def hides_tracked_text(step: Step) -> bool:
 
 def _compared(step: Step, old: Resource, new: Resource, predictions: Predictions, seen: frozenset[Sign]) -> TaskFacts:
     comparison = compare_resources(old, new)
-    known = predictions.of_task(new) if comparison.differences else {}
+    known = predictions.explain_task(new) if comparison.differences else {}
     facts = [
         Fact(step, each, seen, True, prediction=next(filter(None, map(known.get, enclosing(each.address))), None))
         for each in comparison.differences

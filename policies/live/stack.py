@@ -12,8 +12,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..diagnosis.changes import Changes
-from ..diagnosis.diagnose import wants_a_second_preview
 from ..diagnosis.evidence import Hindrance, HookState, Live
+from ..diagnosis.examine import wants_a_second_preview
 from ..model import TASK_DEFINITION, Resource
 from ..model.opaque import is_hidden
 from ..model.resource import SourceLine
@@ -254,13 +254,15 @@ class LiveStack:
         except InputError:
             return None
         with well_formed(PULUMI, "pulumi stack export"):
-            document = export.of_states(PULUMI, states, self._assumptions)
+            document = export.read_states(PULUMI, states, self._assumptions)
         self._learn_stack_name(document)
         return replace(document, resources=list(map(self._placed, document.resources))) if states else None
 
     def _read(self, digest: Json, plans: dict[str, Json], started: float) -> Document:
         planned = {urn: plan.get("state") for urn, plan in plans.items() if plan.get("steps") not in (None, ["same"])}
-        document = preview.of_digest(PULUMI, unmasked(digest, plans, self._exported or {}), self._assumptions, planned)
+        document = preview.read_digest(
+            PULUMI, unmasked(digest, plans, self._exported or {}), self._assumptions, planned
+        )
         secrets = secrets_by_urn(digest, plans)
 
         def of_this_run(resource: Resource) -> Resource:

@@ -19,7 +19,7 @@ class Stack:
         for resource in resources:
             self._by_type.setdefault(resource.type, []).append(resource)
 
-    def of_type(self, *types: str) -> list[Resource]:
+    def resources_of_type(self, *types: str) -> list[Resource]:
         return [resource for type_ in types for resource in self._by_type.get(type_, ())]
 
 

@@ -14,10 +14,10 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, assumptions: Assumptions) -> Document:
     with well_formed(source.name, "pulumi stack export"):
-        return of_states(source.name, _deployment(source.value).get("resources") or [], assumptions)
+        return read_states(source.name, _deployment(source.value).get("resources") or [], assumptions)
 
 
-def of_states(name: str, states: list[dict[str, Any]], assumptions: Assumptions) -> Document:
+def read_states(name: str, states: list[dict[str, Any]], assumptions: Assumptions) -> Document:
     reader = StateReader(states, assumptions.provider_version)
     managed = [
         (state, about(type_in(state["urn"]))) for state in states if not (state.get("delete") or state.get("external"))

@@ -13,7 +13,7 @@ from ..model.opaque import from_pulumi
 from ..model.resource import stack_in
 from ..model.resource_types import IMAGES, STACK, about
 from .document import Assumptions, Document, Source, Step
-from .export import of_states
+from .export import read_states
 from .states import StateReader, type_in, well_formed
 
 _REPLACING = {"replace", "create-replacement", "import-replacement"}
@@ -35,16 +35,18 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, assumptions: Assumptions) -> Document:
     with well_formed(source.name, "pulumi preview --json"):
-        return of_digest(source.name, source.value, assumptions)
+        return read_digest(source.name, source.value, assumptions)
 
 
-def of_digest(name: str, digest: dict[str, Any], assumptions: Assumptions, planned: Mapping[str, Any] = {}) -> Document:
+def read_digest(
+    name: str, digest: dict[str, Any], assumptions: Assumptions, planned: Mapping[str, Any] = {}
+) -> Document:
     """`planned` holds the outputs that a plan gives, by URN."""
     entries = with_refreshes_matched(digest.get("steps") or [])
     failed = any(entry.get("severity") == "error" for entry in digest.get("diagnostics") or [])
     if _is_only_a_refresh(entries):  # so the program did not run, and no step is a verdict
         stored = [{"provider": each.get("provider")} | each["oldState"] for each in entries if "oldState" in each]
-        return replace(of_states(name, stored, assumptions), failed=failed)
+        return replace(read_states(name, stored, assumptions), failed=failed)
     if failed:  # what was only refreshed may not have been reached
         reached = {entry["urn"] for entry in entries if entry["op"] != "refresh"}
         entries = [entry for entry in entries if entry["urn"] in reached]

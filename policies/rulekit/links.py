@@ -38,7 +38,7 @@ def cluster_link(resource: Resource, name: str, stack: Stack) -> Link:
     cluster, urns = resource.stored(name), frozenset(resource.sources(name, CLUSTER))
     names = ["default" if cluster.absent else cluster.text]
     if not names[0]:
-        names = [source.stored("name").text for source in stack.of_type(CLUSTER) if source.urn in urns]
+        names = [source.stored("name").text for source in stack.resources_of_type(CLUSTER) if source.urn in urns]
     values = frozenset(last_part(each) for each in names if each)
     return Link(values, urns, bool(values))
 
@@ -52,7 +52,7 @@ def tasks_of(service: Resource, stack: Stack) -> set[str]:
 @lru_cache(maxsize=1)
 def _tasks_by_family(stack: Stack) -> dict[str, set[str]]:
     by_family: dict[str, set[str]] = {}
-    for task in stack.of_type(TASK_DEFINITION):
+    for task in stack.resources_of_type(TASK_DEFINITION):
         if family := task["family"].text:
             by_family.setdefault(family, set()).add(task.urn)
     return by_family
@@ -79,7 +79,7 @@ def target_groups_of(service: Resource, reference: Node, stack: Stack) -> list[R
 
 @lru_cache(maxsize=1)
 def _by_urn_and_arn(stack: Stack) -> dict[str, Resource]:
-    resources = stack.of_type(TASK_DEFINITION, *TARGET_GROUPS)
+    resources = stack.resources_of_type(TASK_DEFINITION, *TARGET_GROUPS)
     return {key: each for each in resources for key in (each.urn, each.output("arn").text) if key}
 
 

@@ -62,7 +62,7 @@ def _forwarded_to(actions: Node) -> Iterator[Node]:
 
 @lru_cache(maxsize=1)
 def _switches(stack: Stack) -> list[_Switch]:
-    found = [switch for service in stack.of_type(SERVICE) for switch in _switches_of(service)]
+    found = [switch for service in stack.resources_of_type(SERVICE) for switch in _switches_of(service)]
     return sorted(found, key=lambda switch: switch.inferred)
 
 

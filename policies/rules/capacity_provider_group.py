@@ -65,7 +65,7 @@ def _provider_ignores_tag(group: Resource) -> bool:
 def _providers(stack: Stack) -> list[tuple[Resource, Link]]:
     """Each capacity provider, with the ARN and the name of its group."""
     providers = []
-    for provider in stack.of_type(CAPACITY_PROVIDER):
+    for provider in stack.resources_of_type(CAPACITY_PROVIDER):
         link = Link.to([provider[_SETTINGS]["autoScalingGroupArn"]], provider.sources(_SETTINGS, SCALING_GROUP))
         providers.append((provider, replace(link, values=link.values | set(map(last_part, link.values)))))
     return providers

@@ -45,7 +45,7 @@ def _target_of(service: Resource, stack: Stack) -> Resource | None:
 def _targets(stack: Stack) -> dict[str | None, list[Resource]]:
     """By their `resourceId`, and by the URN of each resource that it is built from."""
     targets: dict[str | None, list[Resource]] = defaultdict(list)
-    for target in stack.of_type(SCALING_TARGET):
+    for target in stack.resources_of_type(SCALING_TARGET):
         if target["serviceNamespace"].text in ("ecs", None):
             for key in filter(
                 None, (target.stored("resourceId").text, *target.program.dependencies.get("resourceId", ()))

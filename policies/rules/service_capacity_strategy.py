@@ -64,7 +64,7 @@ def _inherits(service: Resource, stack: Stack) -> bool:
 def _clusters_with_a_default(stack: Stack) -> list[Link]:
     links = []
     # Before pulumi-aws 6, a cluster could state its default itself.
-    for resource in stack.of_type(CLUSTER_CAPACITY, CLUSTER):
+    for resource in stack.resources_of_type(CLUSTER_CAPACITY, CLUSTER):
         if resource["defaultCapacityProviderStrategies"].is_set:
             link = cluster_link(resource, "name" if resource.type == CLUSTER else "clusterName", stack)
             links.append(replace(link, urns=link.urns | {resource.urn}))

@@ -63,7 +63,7 @@ def _managed_instances(service: Resource, stack: Stack) -> Iterator[Finding]:
     names = {entry["capacityProvider"].text for entry in strategy}
     if len(names) < 2:
         return
-    managed = {each.stored("name").text for each in stack.of_type(CAPACITY_PROVIDER) if each[_MANAGED].is_set}
+    managed = {each.stored("name").text for each in stack.resources_of_type(CAPACITY_PROVIDER) if each[_MANAGED].is_set}
     if len(names & managed - {None}) > 1:
         problem = f"`{strategy}` has more than one Managed Instances provider"
         effect = "ECS refuses to update such a service (inferred), so `pulumi up` stops halfway"

@@ -19,8 +19,9 @@ from statistics import median
 from typing import Any
 
 from policies.cli.main import main as run_command
-from policies.diagnosis.diagnose import Request, diagnose
+from policies.diagnosis.diagnose import diagnose
 from policies.diagnosis.evidence import Live
+from policies.diagnosis.request import Request
 from policies.live.lines import LineFinder
 from policies.model import TASK_DEFINITION, Deployed, Named, Resource
 from policies.model.addresses import snake_case
@@ -28,7 +29,7 @@ from policies.model.resource import SourceLine
 from policies.provider.definition import read_containers
 from policies.readers import Assumptions
 from policies.readers.files import path_from
-from policies.readers.preview import of_digest
+from policies.readers.preview import read_digest
 from policies.runner.config import parse_config
 from policies.runner.run import run_rules
 from standin.aws import stored_task
@@ -202,7 +203,7 @@ def why(folder: Path) -> Iterator[Row]:
 
 def roots(_: Path) -> Iterator[Row]:
     def work(digest: dict[str, Any], roots: int) -> Work:
-        first, second = (of_digest("preview", digest, Assumptions()) for _ in range(2))
+        first, second = (read_digest("preview", digest, Assumptions()) for _ in range(2))
 
         def run() -> None:
             diagnosis = diagnose(first, Request(parse_config({}), sys.exit), Live(again=second))

@@ -3,12 +3,13 @@
 import pytest
 
 from policies.cli.output.causes import place_of
-from policies.diagnosis.diagnose import Request, diagnose
+from policies.diagnosis.diagnose import diagnose
 from policies.diagnosis.evidence import Live
+from policies.diagnosis.request import Request
 from policies.model import SERVICE, TASK_DEFINITION
 from policies.model.opaque import UNKNOWN_STRING
 from policies.readers import Assumptions
-from policies.readers.preview import of_digest
+from policies.readers.preview import read_digest
 from policies.runner.config import parse_config
 
 from ..helpers import web
@@ -62,7 +63,7 @@ def refreshed(entry, **found):
 
 def ask(first, second=None, *, planned=None, config=None, fail_on=(), **evidence):
     document, again = (
-        steps and of_digest("p", preview(*steps), Assumptions(), planned or {}) for steps in (first, second)
+        steps and read_digest("p", preview(*steps), Assumptions(), planned or {}) for steps in (first, second)
     )
     return diagnose(
         document, Request(parse_config(config or {}), pytest.fail, fail_on=fail_on), Live(again=again, **evidence)

@@ -4,14 +4,16 @@ import time
 
 import pytest
 
-from policies.diagnosis.diagnose import Request, diagnose
+from policies.diagnosis.diagnose import diagnose
 from policies.diagnosis.evidence import Live
 from policies.diagnosis.judge import TABLE
+from policies.diagnosis.request import Request
+from policies.diagnosis.result import exit_code
 from policies.jsontext.placeholders import PLACEHOLDER
 from policies.model import SERVICE
 from policies.model.resource_types import IMAGE, SECRET_VERSION
 from policies.readers import Assumptions, Document, Step
-from policies.readers.preview import of_digest
+from policies.readers.preview import read_digest
 from policies.runner.config import parse_config
 
 from .. import helpers
@@ -81,7 +83,7 @@ def two_files():
 
 def changing_context():
     plans = ({rebuilt()[0]["urn"]: {"contextHash": each}} for each in "23")
-    first, second = (of_digest("p", preview(*rebuilt()), Assumptions(), plan) for plan in plans)
+    first, second = (read_digest("p", preview(*rebuilt()), Assumptions(), plan) for plan in plans)
     return diagnose(first, Request(parse_config({}), print), Live(again=second))
 
 
@@ -181,7 +183,7 @@ def test_a_set_in_another_order_is_no_cause_beside_an_edit():
 def test_removing_a_duplicate_is_an_edit():
     last, new = values(web(environment=env(("A", "1"), ("A", "2")))), values(web(environment=env(("A", "1"))))
     diagnosis = ask([task(last, new, stored=values(web(environment=env(("A", "2")))))])
-    assert (roots(diagnosis), diagnosis.exit_code(["perpetual", "mandatory"])) == (
+    assert (roots(diagnosis), exit_code(diagnosis.found, ["perpetual", "mandatory"])) == (
         [("api", "environment[A].value", "edit")],
         0,
     )
@@ -189,7 +191,7 @@ def test_removing_a_duplicate_is_an_edit():
 
 def test_the_old_text_fails_no_run_whose_new_text_cannot_be_seen():
     diagnosis = ask([task(FAULTY, UNKNOWN_TEXT, stored=CLEAN)], config={"all": "mandatory"})
-    assert [diagnosis.exit_code([word]) for word in ("perpetual", "mandatory", "unexplained")] == [0, 0, 1]
+    assert [exit_code(diagnosis.found, [word]) for word in ("perpetual", "mandatory", "unexplained")] == [0, 0, 1]
 
 
 def test_the_old_text_makes_no_redeployment_certain():
@@ -242,7 +244,7 @@ def test_the_providers_default_tags_are_the_root():
 
 def test_an_exemption_of_the_tagged_resources_still_covers_a_default_tag():
     config = {"changing-values": {"exempt": [{"resource": "svc", "reason": "meant"}]}}
-    assert ask(default_tag("1"), default_tag("2"), config=config).exit_code(["perpetual"]) == 0
+    assert exit_code(ask(default_tag("1"), default_tag("2"), config=config).found, ["perpetual"]) == 0
 
 
 def test_a_replaced_provider_is_the_root():

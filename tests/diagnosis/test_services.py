@@ -7,7 +7,7 @@ import pytest
 
 from policies.cli.output.diagnosis_text import answer_of, entries
 from policies.cli.reports import DiagnosisReport
-from policies.diagnosis.result import Headline, WarningKind
+from policies.diagnosis.result import Headline, WarningKind, exit_code
 from policies.model import SERVICE
 from policies.model.resource_types import IMAGE, SECRET_VERSION
 from policies.readers import InputError
@@ -86,6 +86,17 @@ def after_ci(definition, image="nginx"):
     return [*tracked, *refreshed(service(tracked[1]), taskDefinition=arn(2))]
 
 
+def adopting_live_images(image):
+    """The first run with `trackLatest`, whose state does not hold CI's revision yet."""
+    adopted = task(values(web()), values(web(image=image), trackLatest=True, cpu="256"))
+    return [adopted, *refreshed(service(adopted), taskDefinition=arn(2))]
+
+
+def renamed():
+    old, new = (state({"name": "api"}, name=name, type_=SERVICE) for name in ("old", "new"))
+    return [step("delete", old, None), step("create", None, new)]
+
+
 NEW_PARAMETER = change("conf", {"name": "/a/b", "value": "1"}, {"name": "/a/b", "value": "2"}, PARAMETER)
 IGNORING = {"ignoreChanges": ["taskDefinition"]}
 WARNINGS = [
@@ -109,6 +120,9 @@ WARNINGS = [
     ([EDITED, *refreshed(service(EDITED), taskDefinition=arn(3))], "rollback"),
     (after_ci(EDITED, "from-ci"), "rollback"),
     (after_ci(EDITED), None),
+    (adopting_live_images("from-ci"), None),
+    (adopting_live_images("nginx"), "rollback"),
+    (renamed(), "rename"),
     (replaced_image(), "image-deleted"),
     (replaced_image(retainOnDelete=True), None),
     ([EDITED, service(EDITED)], None),
@@ -124,9 +138,9 @@ def test_warning(steps, kind):
 def test_a_warning_fails_only_on_request(kind):
     diagnosis = ask(next(steps for steps, each in WARNINGS if each == kind))
     selecting = [
-        word for word in ("perpetual", "mandatory", "stale", "rollback", "outage") if diagnosis.exit_code([word])
+        word for word in ("perpetual", "mandatory", "stale", "rollback", "outage") if exit_code(diagnosis.found, [word])
     ]
-    assert selecting == [{"rollback": "rollback", "image-deleted": "outage"}.get(kind, "stale")]
+    assert selecting == [{"rollback": "rollback", "image-deleted": "outage", "rename": "outage"}.get(kind, "stale")]
 
 
 def test_a_resource_that_only_causes_a_warning_is_no_root():
@@ -208,4 +222,4 @@ def test_ignored_edits_on_a_service_is_said_only_if_it_decides_the_exit_code(fai
     ignoring = with_fields(service(same), new=IGNORING, op="same")
     diagnosis = ask([same, ignoring], fail_on=fail_on)
     assert [each.policy for each in diagnosis.findings] == ["ignored-edits"]
-    assert [each.members[0].policy for each in diagnosis.problems] == said
+    assert [each.members[0].policy for each in diagnosis.problems_of_kind("advisory")] == said

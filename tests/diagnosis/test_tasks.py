@@ -165,7 +165,7 @@ def test_a_role_that_is_not_known_yet(explain):
 
 def test_previews_without_a_replacement(explain):
     assert (explain(preview()).code, explain(preview()).out) == (0, "in.json: nothing in ECS changes.\n")
-    run = explain(preview(step("create", None, DEPLOYED), step("delete", state(SENT, name="old"), None)))
+    run = explain(preview(step("create", None, state(values(web()))), step("delete", state(SENT, name="old"), None)))
     assert run.code == 0
     assert run.out.startswith("shop/dev: this run deletes 1 task definition and creates 1.")
     assert explain({"diagnostics": [{"severity": "error"}]}).code == 2
@@ -253,4 +253,5 @@ def test_full_shows_a_harmless_reordering_as_harmless(explain):
     ],
 )
 def test_previewable_is_advised_only_where_it_exists_and_is_on(hook, advice):
-    assert [gap.next_step for gap in ask([task(None, UNKNOWN_TEXT)], hook=hook).unseen] == [advice]
+    [problem] = ask([task(None, UNKNOWN_TEXT)], hook=hook).problems_of_kind("gap")
+    assert [gap.next_step for gap in problem.members] == [advice]

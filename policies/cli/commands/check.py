@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Sequence
 
 from ...diagnosis.coverage import placeholders_in, why_policies_cannot_tell
-from ...diagnosis.findings import located
+from ...diagnosis.findings import locate
 from ...model import TASK_DEFINITION
 from ...readers import Document
 from ...rules import definition_known
@@ -51,7 +51,7 @@ def _add_document(
         found.update(map(result.level_of, result.findings))
         if result.rule is definition_known.RULE:  # the definition is listed as not checked, with the same advice
             continue
-        for each in located(result, document, show_values=show_values):
+        for each in locate(result, document, show_values=show_values):
             (report.exempted if each.exemption else report.findings).append(each)
     return found
 

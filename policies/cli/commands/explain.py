@@ -2,7 +2,8 @@
 
 from argparse import Namespace
 
-from ...diagnosis.diagnose import Request, diagnose
+from ...diagnosis.diagnose import diagnose
+from ...diagnosis.request import Request
 from ...model import Resource
 from ...readers import Document, InputError, Step, read
 from ...readers.files import STDIN
@@ -23,7 +24,7 @@ def request_of(args: Namespace, warn: Warn) -> Request:
 
 
 def run(args: Namespace, warn: Warn) -> DiagnosisReport:
-    report, request = DiagnosisReport.of(args, []), request_of(args, warn)
+    report, request = DiagnosisReport.from_arguments(args, []), request_of(args, warn)
     for document in documents(args, report):
         if document.kind != "definitions":
             report.diagnoses.append(diagnose(document, request))
@@ -46,8 +47,9 @@ def run_diff(args: Namespace, warn: Warn) -> DiagnosisReport:
     request = request_of(args, warn)  # no level changes a difference, but a bad config is still refused
     old, new = _read_task(args.old, args), _read_task(args.new, args)
     diagnosis = diagnose(Document("", "change", [new], [Step("replace", new, old, None, ())]), request)
-    report = DiagnosisReport.of(args, [diagnosis])
-    decide(report, args, {*diagnosis.found, *(["nothing checked"] if diagnosis.unseen else [])})
+    report = DiagnosisReport.from_arguments(args, [diagnosis])
+    is_unchecked = bool(diagnosis.problems_of_kind("gap"))
+    decide(report, args, {*diagnosis.found, *(["nothing checked"] if is_unchecked else [])})
     return report
 
 

@@ -17,7 +17,7 @@ from ...jsontext.syntax import UnreadableError, parse_json
 from ...model import TASK_DEFINITION, Resource
 from ...provider.versions import NEWEST
 from ...readers import Assumptions, InputError
-from ...readers.export import of_states
+from ...readers.export import read_states
 from ...readers.files import STDIN, decode, read_bytes
 from ...readers.states import well_formed
 from ...runner.config import parse_config
@@ -34,7 +34,7 @@ def run(_: Namespace, warn: Warn) -> CheckReport:
     except UnreadableError as error:
         raise InputError(STDIN, error.problem) from None
     with well_formed(STDIN, "ecs-diff-guard/testing"):
-        document = of_states(STDIN, request["resources"], Assumptions())
+        document = read_states(STDIN, request["resources"], Assumptions())
         stack = MockedStack(map(_as_mock, document.resources), set(request.get("nullsUnchecked") or ()), warn)
     try:
         settings = parse_config(request.get("config") or {}, warn)

@@ -11,8 +11,12 @@ _DEFAULTS = {"why": ("perpetual", "mandatory"), "explain": ("differs",), "diff":
 
 
 def fail_on(args: Namespace) -> Collection[str]:
+    """The words that make the command exit 1."""
     chosen: Collection[str] | None = getattr(args, "fail_on", None)
-    return _DEFAULTS.get(args.command, ("mandatory",)) if chosen is None else chosen
+    if chosen is None:
+        return _DEFAULTS.get(args.command, ("mandatory",))
+    # Nobody who fails on an advisory wants the graver findings to pass.
+    return {*chosen, "mandatory"} if "advisory" in chosen else chosen
 
 
 def decide(report: Report, args: Namespace, found: set[str]) -> None:

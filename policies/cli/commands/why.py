@@ -6,8 +6,10 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
-from ...diagnosis.diagnose import Request, diagnose
-from ...diagnosis.result import Answer, Diagnosis, exit_code
+from ...diagnosis.diagnose import diagnose
+from ...diagnosis.problems import failure
+from ...diagnosis.request import Request
+from ...diagnosis.result import Diagnosis, exit_code
 from ...live.failures import PULUMI
 from ...live.project import config_file_in, project_file, refusal, setting_of
 from ...live.stack import LiveStack
@@ -21,7 +23,7 @@ from .verdict import decide
 
 def run(args: Namespace, warn: Warn) -> DiagnosisReport:
     """A stack that fails does not stop the others, and one without ECS fails only if none has any."""
-    request, report = request_of(args, warn), DiagnosisReport.of(args, [])
+    request, report = request_of(args, warn), DiagnosisReport.from_arguments(args, [])
     for folder, name in stacks_of(args):
         diagnosis = _ask(Path(folder), name, args, request)
         # If Pulumi gave nothing, the names come from what it was asked. A stack's may follow its organization's.
@@ -73,6 +75,5 @@ def _ask(folder: Path, name: str | None, args: Namespace, request: Request) -> D
         secrets = stack.secrets
         document, live = stack.observe(warn)
     except InputError as error:
-        found = frozenset({"pulumi failed"})
-        return Diagnosis(PULUMI, None, None, Answer("failed"), found, errors=[error], secrets=secrets)
+        return Diagnosis(PULUMI, None, None, [failure("pulumi failed", [error])], secrets=secrets)
     return diagnose(document, replace(request, warn=warn), live)

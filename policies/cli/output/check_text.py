@@ -107,7 +107,7 @@ def closing_lines(report: CheckReport) -> Iterator[str]:
     checked = [counted(report.checked_tasks, "task definition")]
     if report.other_resources:
         checked.append(counted(report.other_resources, "other resource"))
-    levels = Counter(located.level for located in report.findings)
+    levels: Counter[str] = Counter(located.level for located in report.findings)
     tally = ", ".join(f"{levels[level]} {level}" for level in _COLOURS if levels[level]) or "no findings"
     if report.exempted:
         tally += f"; {len(report.exempted)} exempted"

@@ -6,9 +6,20 @@ Markdown and annotations are made of the same parts.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from ...diagnosis.result import LEVELS, Cause, Diagnosis, Fate, Gap, Level, Located, Outcome, Problem, ServiceWarning
+from ...diagnosis.result import (
+    KINDS,
+    Cause,
+    Diagnosis,
+    Fate,
+    Gap,
+    Located,
+    Outcome,
+    Problem,
+    ProblemKind,
+    ServiceWarning,
+)
 from ...diagnosis.signs import ITSELF, Sign
 from ...model import SERVICE, Resource, printable
 from ...model.resource import SourceLine
@@ -21,6 +32,18 @@ from .causes import evidence_of, fix_of, place_of, subject_of, value_lines, what
 from .full_view import full_view
 from .terminal import at_source, file_and_line, not_checked_line, paint, where, wrapped
 
+Level = Literal["error", "warning", "notice"]
+
+LEVELS: dict[ProblemKind, Level] = {
+    "perpetual": "error",
+    "mandatory": "error",
+    "drift": "warning",
+    "unexplained": "warning",
+    "advisory": "warning",
+    "edit": "notice",
+    "exempted": "notice",
+    "forgiven": "notice",
+}
 _HEADLINES = {
     "failed": "the preview failed, so there is no whole answer.",
     "no ECS": "the stack has no ECS in it.",
@@ -81,7 +104,9 @@ def lines(report: DiagnosisReport) -> Iterator[str]:
 
 def opening(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
     answer = f"{name_of(diagnosis, report)}: {answer_of(diagnosis, str)}"
-    yield paint(answer, "red" if diagnosis.answer.recurring or diagnosis.answer.mandatory else "bold")
+    yield paint(
+        answer, "red" if diagnosis.headline == "every run" or diagnosis.problems_of_kind("mandatory") else "bold"
+    )
     if table := rows(diagnosis):
         names, fates = min(_WIDEST_NAME, max(len(row.name) for row in table)), max(len(row.fate) for row in table)
         yield ""
@@ -100,11 +125,14 @@ def name_of(diagnosis: Diagnosis, report: DiagnosisReport) -> str:
 
 def answer_of(diagnosis: Diagnosis, quote: Callable[[str], str]) -> str:
     """`quote` wraps the user's text."""
-    answer = diagnosis.answer
-    sentences = [_HEADLINES[answer.headline]] if answer.headline in _HEADLINES else []
-    if answer.recurring:
+    recurring = [each for each in diagnosis.services if each.recurring]
+    recurring = recurring or [each for each in diagnosis.others if each.recurring]
+    outcomes = (*diagnosis.services, *diagnosis.others)
+    changing = [each for each in outcomes if each.fate != "unchanged" and not each.recurring]
+    sentences = [_HEADLINES[diagnosis.headline]] if diagnosis.headline in _HEADLINES else []
+    if recurring:
         by_fate: dict[str, list[str]] = defaultdict(list)
-        for each in answer.recurring:
+        for each in recurring:
             by_fate[f"{'would be' if each.fate == 'created' else '{}'} {each.recurring}"].append(
                 quote(_label(each.resource))
             )
@@ -112,12 +140,13 @@ def answer_of(diagnosis: Diagnosis, quote: Callable[[str], str]) -> str:
             f"{_some(names)} {fate.format('is' if len(names) == 1 else 'are')}" for fate, names in by_fate.items()
         )
         sentences.append(f"{' and '.join(clauses)} on every run.")
-    if answer.others and diagnosis.kind == "preview":
-        start = "This run also" if answer.recurring else "This run" if sentences else "this run"
-        sentences.append(f"{start} {_deeds(answer.others)}.")
+    if changing and diagnosis.kind == "preview":
+        start = "This run also" if recurring else "This run" if sentences else "this run"
+        sentences.append(f"{start} {_deeds(changing)}.")
     elif not sentences:
         sentences.append("what is stored differs from what was sent.")
-    for count, words in ((answer.mandatory, "mandatory finding"), (answer.unexplained, "unexplained change")):
+    mandatory, unexplained = (len(diagnosis.problems_of_kind(kind)) for kind in ("mandatory", "unexplained"))
+    for count, words in ((mandatory, "mandatory finding"), (unexplained, "unexplained change")):
         sentences += [f"There {'is' if count == 1 else 'are'} {counted(count, words)}."] * bool(count)
     return " ".join(sentences)
 
@@ -155,7 +184,7 @@ def rows(diagnosis: Diagnosis) -> list[Row]:
         why += [("" if label in dict(briefs[:at]) else label, text) for at, (label, text) in enumerate(briefs)]
         why += [(f"and {len(own) - _MAX_IN_A_SENTENCE} more", "")] * (len(own) > _MAX_IN_A_SENTENCE)
         why += [("exempted", "")] * any(each.exemption for each in outcome.causes)
-        why += [("but", each.brief) for each in outcome.warnings]
+        why += [("but", each.brief) for each in outcome.warnings if each.kind != "rename"]
         return Row(_label(outcome.resource), _fate(outcome), why)
 
     listed = [each for each in diagnosis.services if each.fate != "unchanged" or each.warnings]
@@ -184,7 +213,7 @@ def _fate(outcome: Outcome) -> str:
 
 
 def _brief(edit: Problem, outcome: Outcome) -> tuple[str, str]:
-    causes = [each for each in edit.members if isinstance(each, Cause)]
+    causes = [each for each in edit.reasons if isinstance(each, Cause)]
     cause = next((each for each in causes[:_MAX_LISTED] if each in outcome.causes), causes[0])
     resource, name = cause.resource, f'{_noun(cause.resource)} "{printable(cause.resource.name)}"'
     if Sign.CONTEXT in cause.signs:
@@ -197,7 +226,7 @@ def _brief(edit: Problem, outcome: Outcome) -> tuple[str, str]:
 
 
 def _in_order(diagnosis: Diagnosis) -> list[Problem]:
-    return sorted(diagnosis.problems, key=lambda each: list(LEVELS).index(each.kind))
+    return sorted(diagnosis.problems_of_kind(*LEVELS), key=lambda each: KINDS.index(each.kind))
 
 
 def entries(diagnosis: Diagnosis, report: DiagnosisReport, *, with_every_edit: bool = False) -> Iterator[Entry]:
@@ -206,7 +235,9 @@ def entries(diagnosis: Diagnosis, report: DiagnosisReport, *, with_every_edit: b
     numbered = [each for each in problems if each.kind in _NUMBERED]
     yield from (_problem(each, report, number) for number, each in enumerate(numbered[:_MAX_ENTRIES], 1))
     yield from _warnings(diagnosis)
-    edits = Counter(each.resource.urn for problem in problems if problem.kind == "edit" for each in problem.reaches)
+    with_a_row = {each.resource.urn for each in (*diagnosis.services, *diagnosis.others)}
+    reached = (each.resource.urn for problem in problems if problem.kind == "edit" for each in problem.reaches)
+    edits = Counter(urn for urn in reached if urn in with_a_row)
     others = [
         each
         for each in problems[len(numbered) :]
@@ -216,12 +247,7 @@ def entries(diagnosis: Diagnosis, report: DiagnosisReport, *, with_every_edit: b
     if left_out := len(numbered[_MAX_ENTRIES:] + others[_MAX_ENTRIES:]):
         yield Entry("notice", "More", f"... and {left_out} more; --format json lists them all.")
     yield from _gaps(diagnosis)
-    notes = [
-        f"{_named(each.resource)}: {sentence(note)}"
-        for each in diagnosis.tasks
-        for note in each.notes
-        if not note.startswith("It ")
-    ]
+    notes = [f"{_named(each.resource)}: {sentence(note)}" for each in diagnosis.tasks for note in each.hints]
     yield from (Entry("notice", "Note", note) for note in (*notes, *diagnosis.notes))
     for change in diagnosis.tasks:
         if change.definition:
@@ -236,14 +262,17 @@ def entries(diagnosis: Diagnosis, report: DiagnosisReport, *, with_every_edit: b
 
 
 def _needs_an_entry(edit: Problem, edits: Counter[str]) -> bool:
-    first, is_in_a_row = edit.members[0], any(edits[each.resource.urn] <= _MAX_IN_A_SENTENCE for each in edit.reaches)
+    first, is_in_a_row = (
+        edit.reasons[0],
+        any(0 < edits[each.resource.urn] <= _MAX_IN_A_SENTENCE for each in edit.reaches),
+    )
     return not is_in_a_row or (isinstance(first, Cause) and first.verdict.name not in ("edited", "new"))
 
 
 def _problem(problem: Problem, report: DiagnosisReport, number: int | None = None) -> Entry:
-    first, level, body = problem.members[0], LEVELS[problem.kind], list[str]()
+    first, level, body = problem.reasons[0], LEVELS[problem.kind], list[str]()
     if problem.kind == "forgiven":
-        tasks = counted(len({each.resource.urn for each in problem.members}), "task definition")
+        tasks = counted(len({each.resource.urn for each in problem.reasons}), "task definition")
         return Entry(level, "Advisory", f"Advisory: {first.policy} fires on {tasks}, but your provider forgives that.")
     if isinstance(first, Cause):
         words, fix = what_differs(first), fix_of(first, show_values=report.show_values)
@@ -254,7 +283,7 @@ def _problem(problem: Problem, report: DiagnosisReport, number: int | None = Non
             sentence(first.finding.consequence),
             *([f"Value: {printable(first.value, NAME_LIMIT)}"] if first.value else ()),
         ]
-    body += wrapped("In:", _limited(map(_member, problem.members)))
+    body += wrapped("In:", _limited(map(_member, problem.reasons)))
     services = [printable(each.resource.name) for each in problem.reaches if each.resource.type == SERVICE]
     body += wrapped("Services:", _limited(services)) if len(services) > 1 else ()
     body += [f"Exempted: {printable(first.exemption.reason, 200)}"] if first.exemption else []
@@ -276,50 +305,28 @@ def _member(member: Cause | Located) -> str:
 
 
 def _warnings(diagnosis: Diagnosis) -> Iterator[Entry]:
-    alike: dict[tuple[str, str, str], list[Resource]] = defaultdict(list)
-    first: dict[tuple[str, str, str], ServiceWarning] = {}
-    for service in diagnosis.services:
-        for each in service.warnings:
-            key: tuple[str, str, str] = each.kind, each.cause.urn, each.message
-            first.setdefault(key, each)
-            alike[key].append(service.resource)
-    for key, each in first.items():
-        yield _warning(alike[key], each.kind, each.message, each.fix, each.cause)
-    warned = {urn for kind, urn, _ in first if kind == "rollback"}
-    for service_, running, planned, fix in (each for each in diagnosis.rollbacks if each.service.urn not in warned):
-        message = f"it moves back to an older revision, from {running} to {planned}"
-        yield _warning([service_], "rollback", message, fix, service_)
-    for old, new in ((each.resource, each.renamed) for each in diagnosis.services if each.fate == "deleted"):
-        if new:
-            message = f"it is renamed to {printable(new.name)} without an alias, so it is deleted"
-            yield _warning([old], "rename", message, "give it the option `aliases`, with the old name", new)
-
-
-def _warning(services: list[Resource], kind: str, message: str, fix: str, cause: Resource) -> Entry:
-    names = _some(sorted(printable(each.name) for each in services), _MAX_LISTED)
-    text = f"Warning for {names}{at_source(cause)}: {sentence(message)}\n   Fix: {sentence(fix)} [{kind}]"
-    return Entry("warning", f"Warning: {kind}", text, cause.program.source)
+    for problem in diagnosis.problems_of_kind("warning"):
+        first = problem.members_like(ServiceWarning)[0]
+        names = _some(sorted(printable(each.resource.name) for each in problem.reaches), _MAX_LISTED)
+        place = f" at {file_and_line(problem.place)}" if problem.place else ""
+        text = f"Warning for {names}{place}: {sentence(first.message)}\n   Fix: {sentence(first.fix)} [{first.kind}]"
+        yield Entry("warning", f"Warning: {first.kind}", text, problem.place)
 
 
 def _gaps(diagnosis: Diagnosis) -> Iterator[Entry]:
-    for gaps in _alike([*diagnosis.unseen, *diagnosis.gaps]):
+    for problem in diagnosis.problems_of_kind("gap"):
+        gaps = problem.members_like(Gap)
         first, resources = gaps[0], [each.resource for each in gaps if each.resource]
         names = _limited(_named(each) + at_source(each) for each in resources) or [printable(first.file, NAME_LIMIT)]
         text = [*wrapped(f"{paint('Not checked', 'yellow')}:", names), f"   {sentence(first.reason)}"]
         text += [f"   To check it, {first.next_step}."] if first.next_step else []
-        yield Entry("warning", "Not checked", "\n".join(text), resources[0].program.source if resources else None)
-    for gaps in _alike(diagnosis.partly_seen):
+        yield Entry("warning", "Not checked", "\n".join(text), problem.place)
+    for problem in diagnosis.problems_of_kind("checked in part"):
+        gaps = problem.members_like(Gap)
         text_of_all = (
             f"In {counted(len(gaps), 'task definition')}, {gaps[0].reason}. To check the rest, {gaps[0].next_step}."
         )
         yield Entry("notice", "Checked in part", text_of_all)
-
-
-def _alike(gaps: Sequence[Gap]) -> Iterable[list[Gap]]:
-    groups: dict[object, list[Gap]] = defaultdict(list)
-    for gap in gaps:
-        groups[gap.reason, gap.next_step].append(gap)
-    return groups.values()
 
 
 def _evidence(cause: Cause) -> Iterator[str]:
@@ -337,7 +344,7 @@ def closing(report: DiagnosisReport) -> Iterator[str]:
     stacks = [each for each in report.diagnoses if each.kind in ("preview", "export")]
     services, tasks = (
         sum(len(each.services) for each in stacks),
-        sum(len(each.tasks) - len(each.unseen) for each in stacks),
+        sum(not task.not_checked for each in stacks for task in each.tasks),
     )
     counts = [counted(count, noun) for count, noun in ((services, "service"), (tasks, "task definition")) if count]
     previews = sum(each.previews for each in stacks)

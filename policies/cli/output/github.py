@@ -50,7 +50,7 @@ def diagnosis_lines(report: DiagnosisReport) -> Iterator[str]:
         heading = diagnosis_text.name_of(diagnosis, report)
         if diagnosis.kind == "change":
             text = "\n".join(diff_text.lines_of(diagnosis, report))
-            annotations.append(_Annotation("warning" if diagnosis.problems else "notice", text, heading))
+            annotations.append(_Annotation("warning" if diagnosis.tasks[0].causes else "notice", text, heading))
             continue
         plain += diagnosis_text.opening(diagnosis, report)
         for entry in diagnosis_text.entries(diagnosis, report, with_every_edit=True):

@@ -55,15 +55,17 @@ def _checked(report: CheckReport) -> dict[str, Any]:
 
 
 def _diagnosis(diagnosis: Diagnosis, report: DiagnosisReport) -> dict[str, Any]:
+    findings = diagnosis.findings
     rollbacks = [
         {
             "resource": each.service.urn,
-            "from": each.running,
-            "to": each.planned,
+            "from": each.moves_back.running,
+            "to": each.moves_back.planned,
             "fix": each.fix,
             "source": _source(each.service),
         }
         for each in diagnosis.rollbacks
+        if each.moves_back
     ]
     return {
         "resources": [_change(each, diagnosis, report) for each in diagnosis.tasks],
@@ -73,8 +75,8 @@ def _diagnosis(diagnosis: Diagnosis, report: DiagnosisReport) -> dict[str, Any]:
             _service(each) | (_callers(each.resource) if report.command == "why" else {}) for each in diagnosis.services
         ],
         "unchecked": list(map(_gap, diagnosis.gaps)),
-        "findings": [_finding(each) | _lines(each) for each in diagnosis.findings],
-        "exempted": [_finding(each) | _lines(each) for each in diagnosis.exempted],
+        "findings": [_finding(each) | _lines(each) for each in findings if not each.exemption],
+        "exempted": [_finding(each) | _lines(each) for each in findings if each.exemption],
         "notes": diagnosis.notes,
     }
 
