@@ -5,7 +5,8 @@ from typing import get_args
 
 import pytest
 
-from policies.cli.output.diagnosis_text import answer_of, entries
+from policies.cli.output.entries import make_entries
+from policies.cli.output.headline import word_headline
 from policies.cli.reports import DiagnosisReport
 from policies.diagnosis.result import Headline, WarningKind, exit_code
 from policies.model import SERVICE
@@ -188,7 +189,7 @@ HEADLINES = {
 @pytest.mark.parametrize("headline", get_args(Headline))
 def test_headline(headline):
     steps, evidence, words = HEADLINES[headline]
-    assert answer_of(ask(steps, **evidence), str) == words
+    assert word_headline(ask(steps, **evidence), str) == words
 
 
 def test_a_quiet_stack_takes_two_lines(cli):
@@ -206,7 +207,7 @@ def test_a_task_definition_that_no_service_runs_keeps_its_own_row(cli):
 
 def test_an_advisory_that_the_provider_forgives_is_one_line():
     text = values(*(web(name=name, healthCheck={"command": ["CMD"]}) for name in "ab"))
-    [entry] = entries(ask([task(None, text)]), DiagnosisReport())
+    [entry] = make_entries(ask([task(None, text)]), DiagnosisReport())
     assert entry.text == "Advisory: health-check-defaults fires on 1 task definition, but your provider forgives that."
 
 

@@ -17,6 +17,8 @@ from ...runner.result import MAX_LISTED, sentence
 from ..reports import NAME_LIMIT, CheckReport, DiagnosisReport, Report, by_result
 from . import diagnosis_text, diff_text
 from .check_text import closing_lines, finding_body, not_checked, stale_line
+from .entries import make_entries
+from .naming import name_stack
 from .terminal import title, without_colour
 
 _COMMANDS = {"mandatory": "error", "advisory": "warning", "remediate": "notice"}
@@ -47,18 +49,18 @@ def check_lines(report: CheckReport) -> Iterator[str]:
 def diagnosis_lines(report: DiagnosisReport) -> Iterator[str]:
     annotations, plain = list(_error_annotations(report)), list[str]()
     for diagnosis in report.diagnoses:
-        heading = diagnosis_text.name_of(diagnosis, report)
+        heading = name_stack(diagnosis, report)
         if diagnosis.kind == "change":
             text = "\n".join(diff_text.lines_of(diagnosis, report))
             annotations.append(_Annotation("warning" if diagnosis.tasks[0].causes else "notice", text, heading))
             continue
-        plain += diagnosis_text.opening(diagnosis, report)
-        for entry in diagnosis_text.entries(diagnosis, report, with_every_edit=True):
+        plain += diagnosis_text.opening_lines(diagnosis, report)
+        for entry in make_entries(diagnosis, report, with_every_edit=True):
             annotations.append(_Annotation(entry.level, entry.text, heading, source_location(entry.place)))
-    annotations += (_Annotation("warning", line, "not checked") for line in diagnosis_text.file_gaps(report))
+    annotations += (_Annotation("warning", line, "not checked") for line in diagnosis_text.file_gap_lines(report))
     yield from _most_important_first(annotations)
     # The runner takes a line that starts with `::` for a command, and a row starts with a user's name.
-    yield from (f"| {line}".rstrip() for line in (*plain, *diagnosis_text.closing(report)))
+    yield from (f"| {line}".rstrip() for line in (*plain, *diagnosis_text.closing_lines(report)))
 
 
 def _check_annotations(report: CheckReport) -> Iterator[_Annotation]:

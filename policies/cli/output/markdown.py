@@ -11,6 +11,10 @@ from ...runner.result import sentence
 from ..reports import CheckReport, DiagnosisReport, Report
 from . import diagnosis_text, diff_text
 from .check_text import Entry, closing_lines, entries, exempted_line, not_checked, placeholder_lines, stale_line
+from .entries import make_entries
+from .headline import word_headline
+from .naming import name_stack
+from .rows import make_rows, word_unchanged
 from .summary import policy_rows
 from .terminal import file_and_line, without_colour
 
@@ -42,18 +46,18 @@ def diagnosis_lines(report: DiagnosisReport) -> Iterator[str]:
     """The answers come first, so that they are not what the limit cuts off."""
     openings = (part for each in report.diagnoses for part in _opening(each, report))
     details = (part for each in report.diagnoses for part in _details(each, report))
-    gaps = _section("Not checked", diagnosis_text.file_gaps(report))
+    gaps = _section("Not checked", diagnosis_text.file_gap_lines(report))
     errors = _errors(report, "Pulumi failed" if report.command == "why" else "Could not be read")
     head = [f"## ecs-diff-guard {report.command}"]
-    return _within_limit(chain(head, errors, openings, gaps, details, diagnosis_text.closing(report)))
+    return _within_limit(chain(head, errors, openings, gaps, details, diagnosis_text.closing_lines(report)))
 
 
 def _opening(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
     if diagnosis.kind == "change":
         yield _code(diff_text.lines_of(diagnosis, report))
         return
-    yield f"**{_span(diagnosis_text.name_of(diagnosis, report))}: {diagnosis_text.answer_of(diagnosis, _span)}**"
-    rows = diagnosis_text.rows(diagnosis)
+    yield f"**{_span(name_stack(diagnosis, report))}: {word_headline(diagnosis, _span)}**"
+    rows = make_rows(diagnosis)
     table = ["| Service | This run | Why |", "|---|---|---|"]
     for row in rows[:_MAX_ROWS]:
         why = "; ".join(f"{label} {_span(text.replace('`', '')) if text else ''}".strip() for label, text in row.why)
@@ -61,12 +65,12 @@ def _opening(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
         table.append(f"| {' | '.join(cells)} |")
     if rows:
         more = [f"... and {counted(len(rows) - _MAX_ROWS, 'more row')}."] * (len(rows) > _MAX_ROWS)
-        yield from ("\n".join(table), *more, *diagnosis_text.unchanged(diagnosis))
+        yield from ("\n".join(table), *more, *word_unchanged(diagnosis))
 
 
 def _details(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
-    stack = [diagnosis_text.name_of(diagnosis, report)] * (len(report.diagnoses) > 1)
-    for entry in diagnosis_text.entries(diagnosis, report) if diagnosis.kind != "change" else ():
+    stack = [name_stack(diagnosis, report)] * (len(report.diagnoses) > 1)
+    for entry in make_entries(diagnosis, report) if diagnosis.kind != "change" else ():
         places = (*stack, *([file_and_line(entry.place)] if entry.place else ()))
         where = "".join(f" <code>{html.escape(each)}</code>" for each in places)
         yield f"<details><summary>{entry.label}{where}</summary>\n\n{_code([entry.text])}\n\n</details>"

@@ -1,0 +1,176 @@
+"""Words the entries below the table of a diagnosis: one for each problem, and then the notes.
+
+The text, the Markdown and the annotations are all made of these.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from ...diagnosis.result import Cause, Diagnosis, Gap, Located, Problem, ProblemKind, ServiceWarning
+from ...model import SERVICE, printable
+from ...model.resource import SourceLine
+from ...model.text import counted
+from ...runner.result import sentence
+from ..reports import NAME_LIMIT, DiagnosisReport
+from .causes import evidence_of, fix_of, place_of, value_lines, what_differs
+from .full_view import full_view
+from .naming import MAX_IN_A_LIST, MAX_IN_A_SENTENCE, join_some, name_with_container, name_with_noun, shorten_list
+from .rows import edits_by_row, numbered_problems
+from .terminal import at_source, file_and_line, paint, wrapped
+
+Level = Literal["error", "warning", "notice"]  # those of GitHub's annotations
+
+_MAX_ENTRIES = 200
+_INDENT = "\n   "
+
+
+class Entry(NamedTuple):
+    level: Level
+    label: str  # in our own words alone
+    text: str
+    place: SourceLine | None = None
+
+
+class _Style(NamedTuple):
+    level: Level
+    words: str
+
+
+_STYLES: dict[ProblemKind, _Style] = {
+    "perpetual": _Style("error", "on every run"),
+    "mandatory": _Style("error", "mandatory"),
+    "drift": _Style("warning", "changed outside Pulumi"),
+    "unexplained": _Style("warning", "unexplained"),
+    "advisory": _Style("warning", "advisory"),
+    "edit": _Style("notice", "your edit"),
+    "exempted": _Style("notice", "exempted"),
+}
+
+
+def make_entries(diagnosis: Diagnosis, report: DiagnosisReport, *, with_every_edit: bool = False) -> Iterator[Entry]:
+    """The gravest come first. An edit that its row says in full gets none, unless `with_every_edit` asks for it."""
+    numbered = numbered_problems(diagnosis)
+    for number, problem in enumerate(numbered[:_MAX_ENTRIES], 1):
+        yield _word_problem(problem, report, number)
+    yield from map(_word_warning, diagnosis.problems_of_kind("warning"))
+
+    others = diagnosis.problems_of_kind("advisory", "edit", "exempted", "forgiven")
+    if not (with_every_edit or report.show_values):
+        edits = edits_by_row(diagnosis)
+        others = [each for each in others if each.kind != "edit" or not _is_said_in_a_row(each, edits)]
+    for problem in others[:_MAX_ENTRIES]:
+        yield _word_forgiven(problem) if problem.kind == "forgiven" else _word_problem(problem, report)
+    if left_out := len(numbered[_MAX_ENTRIES:]) + len(others[_MAX_ENTRIES:]):
+        yield Entry("notice", "More", f"... and {left_out} more; --format json lists them all.")
+
+    yield from map(_word_gap, diagnosis.problems_of_kind("gap"))
+    yield from map(_word_partial_check, diagnosis.problems_of_kind("checked in part"))
+    yield from _word_notes(diagnosis)
+    yield from _word_requested_details(diagnosis, report)
+
+
+def _is_said_in_a_row(edit: Problem, edits_of_rows: Mapping[str, Sequence[Problem]]) -> bool:
+    """Whether an edit is a plain one, with no advice, and stands in a row that lists all of its edits."""
+    is_plain = edit.members_like(Cause)[0].verdict.name in ("edited", "new")
+    rows = (edits_of_rows[each.resource.urn] for each in edit.reaches if each.resource.urn in edits_of_rows)
+    return is_plain and any(len(edits) <= MAX_IN_A_SENTENCE for edits in rows)
+
+
+def _word_problem(problem: Problem, report: DiagnosisReport, number: int | None = None) -> Entry:
+    """Says what is wrong or was edited, where it stands, whom it reaches, and the fix."""
+    first = problem.reasons[0]
+    style = _STYLES[problem.kind]
+    if isinstance(first, Cause):
+        statement = what_differs(first)
+        details = list(value_lines(first)) if report.show_values else []
+        fix = fix_of(first, show_values=report.show_values)
+    else:
+        statement = first.finding.problem
+        details = list(_detail_finding(first))
+        fix = first.finding.advice
+    is_rebuilt = isinstance(first, Cause) and first.verdict.name == "rebuilt"  # which is no fault
+    advice = f"{'Note' if is_rebuilt else 'Fix'}: {sentence(fix)}" if fix else ""
+    policy = f"[{first.policy}]" if first.policy else ""
+
+    words = "rebuilt" if is_rebuilt else style.words
+    place = paint(f"{file_and_line(problem.place)}: ", "bold") if problem.place else ""
+    heading = f"{number}. {place}{statement} ({words})." if number else f"{words.capitalize()}: {place}{statement}."
+    label = f"Reason {number}: {words}" if number else words.capitalize()
+    lines = [heading, *details, *_word_reach(problem), f"{advice} {policy}".strip()]
+    return Entry(style.level, label, _INDENT.join(filter(None, lines)), problem.place)
+
+
+def _detail_finding(found: Located) -> Iterator[str]:
+    yield sentence(found.finding.consequence)
+    if found.value:
+        yield f"Value: {printable(found.value, NAME_LIMIT)}"
+
+
+def _word_reach(problem: Problem) -> Iterator[str]:
+    """Lists the resources that have the problem, the services if it reaches several, and its exemption."""
+    yield from wrapped("In:", shorten_list(map(name_with_container, problem.reasons)))
+    services = [printable(each.resource.name) for each in problem.reaches if each.resource.type == SERVICE]
+    if len(services) > 1:
+        yield from wrapped("Services:", shorten_list(services))
+    if problem.exemption:
+        yield f"Exempted: {printable(problem.exemption.reason, 200)}"
+
+
+def _word_forgiven(problem: Problem) -> Entry:
+    tasks = counted(len({each.resource.urn for each in problem.reasons}), "task definition")
+    text = f"Advisory: {problem.reasons[0].policy} fires on {tasks}, but your provider forgives that."
+    return Entry("notice", "Advisory", text)
+
+
+def _word_warning(problem: Problem) -> Entry:
+    warning = problem.members_like(ServiceWarning)[0]
+    names = join_some(sorted(printable(each.resource.name) for each in problem.reaches), MAX_IN_A_LIST)
+    place = f" at {file_and_line(problem.place)}" if problem.place else ""
+    lines = [
+        f"Warning for {names}{place}: {sentence(warning.message)}",
+        f"Fix: {sentence(warning.fix)} [{warning.kind}]",
+    ]
+    return Entry("warning", f"Warning: {warning.kind}", _INDENT.join(lines), problem.place)
+
+
+def _word_gap(problem: Problem) -> Entry:
+    gaps = problem.members_like(Gap)
+    first = gaps[0]
+    names = shorten_list(name_with_noun(each.resource) + at_source(each.resource) for each in gaps if each.resource)
+    heading = wrapped(f"{paint('Not checked', 'yellow')}:", names or [printable(first.file, NAME_LIMIT)])
+    lines = ["\n".join(heading), sentence(first.reason)]
+    if first.next_step:
+        lines.append(f"To check it, {first.next_step}.")
+    return Entry("warning", "Not checked", _INDENT.join(lines), problem.place)
+
+
+def _word_partial_check(problem: Problem) -> Entry:
+    gaps = problem.members_like(Gap)
+    text = f"In {counted(len(gaps), 'task definition')}, {gaps[0].reason}. To check the rest, {gaps[0].next_step}."
+    return Entry("notice", "Checked in part", text)
+
+
+def _word_notes(diagnosis: Diagnosis) -> Iterator[Entry]:
+    for task in diagnosis.tasks:
+        for hint in task.hints:
+            yield Entry("notice", "Note", f"{name_with_noun(task.resource)}: {sentence(hint)}")
+    yield from (Entry("notice", "Note", note) for note in diagnosis.notes)
+
+
+def _word_requested_details(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[Entry]:
+    """What `--full` and `--verbose` add."""
+    for task in diagnosis.tasks:
+        if task.definition:
+            lines = [name_with_noun(task.resource), *full_view(task, show_values=report.show_values)]
+            yield Entry("notice", "The whole definition", "\n".join(lines))
+    causes = [cause for change in (*diagnosis.related, *diagnosis.tasks) for cause in change.causes]
+    if report.verbose and causes:
+        lines = [line for cause in causes for line in _word_evidence(cause)]
+        yield Entry("notice", "Evidence", "\n".join(["Evidence:", *lines]))
+
+
+def _word_evidence(cause: Cause) -> Iterator[str]:
+    path = place_of(cause)[1]
+    place = f"{name_with_container(cause)}, `{path}`" if path else name_with_container(cause)
+    yield f"  {place}: {cause.verdict.name}, so the origin is {cause.origin or 'not known'}"
+    yield from (f"    - {each}" for each in evidence_of(cause))
