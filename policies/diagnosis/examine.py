@@ -58,7 +58,7 @@ def wants_a_second_preview(document: Document, live: Live, warn: Warn) -> bool:
     facts = Facts(document, live, predictions)
     steps = _steps_to_explain(facts, predictions, is_live=True)
     graph = Graph(facts, (fact for step in steps for fact in facts.find(step)))
-    return any(fact.signs & _WORTH_A_SECOND_PREVIEW for fact, links in graph.links.items() if not links)
+    return any(fact.signs & _WORTH_A_SECOND_PREVIEW for fact in graph.links if graph.is_root(fact))
 
 
 def examine_state(document: Document, request: Request, live: Live | None, predictions: Predictions) -> Examination:
@@ -131,7 +131,7 @@ def _judge_graph(graph: Graph, start: Sequence[Fact], maker: CauseMaker) -> dict
             copies[fact.copies].append(fact)
 
     def signs_from_the_graph(fact: Fact) -> frozenset[Sign]:
-        if graph.links[fact]:
+        if not graph.is_root(fact):
             return frozenset({Sign.FOLLOWS})
         return frozenset() if fact in surely_reach_ecs else frozenset({Sign.MAY_NOT_REACH})
 

@@ -107,7 +107,7 @@ class Facts:
         is_known_type = bool(about(step.new.type).compared_by)
         for each in varying:
             place = address if is_known_type and address != whole else cast(Address, each.address)
-            yield replace(self._fact(step, place, signs(varies=True)), varying=each.new)
+            yield replace(self._fact(step, place, signs(varies=True)), varying=each)
         if step.operation == "create":
             if is_unknown(sent):
                 yield replace(self._fact(step, address, signs(unknown=True)), is_difference=False)

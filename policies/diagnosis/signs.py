@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
 
 from ..compare.difference import Difference
 from ..model import Finding, NamedAddress
@@ -50,7 +49,7 @@ class Fact:
     difference: Difference  # from what is stored to what is sent
     signs: frozenset[Sign]
     replaces: bool = False  # whether it forces a replacement, by itself
-    varying: Any = None  # the part of the new value that the second preview does not have
+    varying: Difference | None = None  # from the second preview's value to the first's
     prediction: tuple[str, Finding] | None = None  # the policy that knows this difference, and its finding
     tied_to: tuple[Step, ...] = ()  # the resources whose replacement it follows, whatever its value
     copies: "Fact | None" = None  # the provider's setting that it repeats

@@ -63,9 +63,7 @@ def examine_step(step: Step, predictions: Predictions, second: SecondPreview, *,
     found = _of_a_replacement(step, predictions, bool(again), is_rewritten)
     first, places = {each.difference.address: each for each in found.facts}, Places(each.address for each in varying)
     facts = [
-        Fact(
-            step, first[each.address].difference if each.address in first else each, signs(varies=True), True, each.new
-        )
+        Fact(step, first[each.address].difference if each.address in first else each, signs(varies=True), True, each)
         for each in varying
     ]
     facts += (each for each in found.facts if each.difference.address not in places)
