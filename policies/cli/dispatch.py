@@ -12,7 +12,7 @@ from ..runner.isolation import Warn, once
 from .arguments import build_parser
 from .commands import baseline, check, explain, mocks, policy, why
 from .output import FORMATS
-from .output.terminal import without_colour
+from .output.terminal import strip_colour
 from .report_files import refusal_of_outputs, write_report
 from .reports import Report, error_text
 from .safe import complaints_of, make_report_safe
@@ -64,7 +64,7 @@ def _lines(report: Report, command: str, format_: str) -> Iterator[str]:
 
 def _write(file: Path, report: Report, command: str, format_: str) -> bool:
     errors = (f"error: {text}" for text in report.error_texts() if format_ == "text")
-    text = "".join(f"{without_colour(line)}\n" for line in (*_lines(report, command, format_), *errors))
+    text = "".join(f"{strip_colour(line)}\n" for line in (*_lines(report, command, format_), *errors))
     if failure := write_report(file, text):
         _complain(f"{failure}.")
     return not failure

@@ -10,7 +10,7 @@ from ...runner.config import parse_config
 from ...runner.isolation import Warn
 from ...runner.result import Result
 from ...runner.run import run_rules
-from ..output.check_text import not_checked
+from ..output.check_text import list_unchecked
 from ..output.json_output import dumps
 from ..reports import TextReport
 from .check import run_with
@@ -22,7 +22,7 @@ _MAX_WARNINGS = 5
 def run(args: Namespace, warn: Warn) -> TextReport:
     config, settings = read_config(args.config, warn)
     checked = run_with(settings, args, warn)
-    gaps = list(not_checked(checked))
+    gaps = list(list_unchecked(checked))
     for place, reason in gaps[:_MAX_WARNINGS]:
         warn(f"{place} was not checked, so a fault there may still block: {reason}.")
     if len(gaps) > _MAX_WARNINGS:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...compare.difference import Difference
 from ...compare.wording import stored_against_sent, subject
@@ -23,69 +23,107 @@ _OPTIONS = {
 }
 
 
-def place_of(cause: Cause) -> tuple[str | None, str]:
-    """The container, and the path."""
-    return (None, "") if cause.difference.address == ITSELF else container_and_path(cause.difference.address)
+class Place(NamedTuple):
+    """Where in a resource a cause lies."""
+
+    container: str | None  # None outside the container definitions
+    path: str  # empty for a whole container, or for the resource itself
 
 
-def subject_of(cause: Cause) -> str:
-    return subject(cause.difference, container_and_path(cause.difference.address)[1])
+class Values(NamedTuple):
+    """The two sides of a difference, as plain JSON values."""
+
+    old: Any
+    new: Any
 
 
-def what_differs(cause: Cause) -> str:
-    difference, what = cause.difference, subject_of(cause)
-    edit = f"{what} {numbers}" if (numbers := _numbers(cause.values)) else _EDITED[difference.change].format(what)
-    stored, file = (
-        stored_against_sent(difference, place_of(cause)[1], _store(cause)),
-        _FILES[difference.change].format(what),
+def place_of(cause: Cause) -> Place:
+    """Splits the address of a cause into its container and the path within that."""
+    if cause.difference.address == ITSELF:
+        return Place(container=None, path="")
+    return Place(*container_and_path(cause.difference.address))
+
+
+def word_subject(cause: Cause) -> str:
+    """Names the thing that differs, as the subject of a sentence."""
+    _, path = container_and_path(cause.difference.address)
+    return subject(cause.difference, path)
+
+
+def word_difference(cause: Cause) -> str:
+    """Says what differs. The verdict holds the sentence, and picks from the phrases that are offered here."""
+    difference = cause.difference
+    what = word_subject(cause)
+    numbers = _word_numbers(cause.values)
+    return cause.verdict.words.format(
+        what=what,
+        edit=f"{what} {numbers}" if numbers else _EDITED[difference.change].format(what),
+        stored=stored_against_sent(difference, place_of(cause).path, _name_store(cause)),
+        file=_FILES[difference.change].format(what),
+        option=_OPTIONS.get(cause.fact.input, f"a resource in its option {what} is replaced"),
     )
-    option = _OPTIONS.get(cause.fact.input, f"a resource in its option {what} is replaced")
-    return cause.verdict.words.format(what=what, edit=edit, stored=stored, file=file, option=option)
 
 
-def fix_of(cause: Cause, *, show_values: bool) -> str | None:
+def word_fix(cause: Cause, *, show_values: bool) -> str | None:
+    """Returns the fix of a cause. One that recurs and has no known fix gets general advice."""
     if cause.fix or cause.origin != "perpetual":
         return cause.fix
     hint = "" if show_values else "; --show-values prints it"
     if cause.resource.holds_secret(cause.fact.input):
         hint = "; it is secret, and `pulumi stack export --show-secrets` prints it"
-    return f"no policy knows this cause, so send what {_store(cause)} stored{hint}"
+    return f"no policy knows this cause, so send what {_name_store(cause)} stored{hint}"
 
 
-def evidence_of(cause: Cause) -> list[str]:
+def list_evidence(cause: Cause) -> list[str]:
+    """Lists the signs that the verdict rests on, in a fixed order."""
     return [sign.value for sign in Sign if sign in cause.signs]
 
 
-def value_lines(cause: Cause) -> Iterator[str]:
-    values = old_and_new(cause.values) if cause.values and cause.difference.address != ITSELF else {}
-    if MASK in values.values():
+def word_values(cause: Cause) -> Iterator[str]:
+    """Prints the old and the new value, one on each line, unless either is masked."""
+    if not cause.values or cause.difference.address == ITSELF:
+        return
+    values = pair_values(cause.values)
+    if MASK in values:
         yield "Its values are not shown, because they may hold a secret."
         return
-    labels = {"old": "second preview" if Sign.VARIES in cause.signs and not cause.fact.step.old else "old"}
-    for side, value in values.items():
+    compares_two_previews = Sign.VARIES in cause.signs and not cause.fact.step.old
+    old_label = "second preview" if compares_two_previews else "old"
+    for label, value in ((old_label, values.old), ("new", values.new)):
         if value is not None:
-            yield f"{labels.get(side, side)}: {printable(json.dumps(value, ensure_ascii=False), 2000)}"
+            yield f"{label}: {printable(json.dumps(value, ensure_ascii=False), 2000)}"
 
 
-def old_and_new(difference: Difference) -> dict[str, Any]:
+def pair_values(difference: Difference) -> Values:
+    """Returns both sides of a difference. A list that was only reordered is given as the names of its entries."""
     if difference.reordered:
-        sides = {"old": difference.old, "new": difference.new}
-        return {side: [name_of_entry(entry) or None for entry in value if entry] for side, value in sides.items()}
-    return {"old": _plain(difference.old), "new": _plain(difference.new)}
+        return Values(_name_entries(difference.old), _name_entries(difference.new))
+    return Values(_to_json(difference.old), _to_json(difference.new))
 
 
-def _store(cause: Cause) -> str:
+def _name_entries(entries: Any) -> list[str | None]:
+    return [name_of_entry(entry) or None for entry in entries if entry]
+
+
+def _name_store(cause: Cause) -> str:
     return "ECS" if cause.resource.type == TASK_DEFINITION else "AWS"
 
 
-def _numbers(values: Difference | None) -> str | None:
-    sides = [str(side).removesuffix(".0") for side in (values.old, values.new)] if values else []
-    return " -> ".join(sides) if sides and all(side.isdecimal() and len(side) < 20 for side in sides) else None
+def _word_numbers(values: Difference | None) -> str | None:
+    """Words an edit as in "256 -> 512", if both sides are whole numbers."""
+    if not values:
+        return None
+    sides = [str(side).removesuffix(".0") for side in (values.old, values.new)]
+    are_numbers = all(side.isdecimal() and len(side) < 20 for side in sides)
+    return " -> ".join(sides) if are_numbers else None
 
 
-def _plain(value: Any) -> Any:
+def _to_json(value: Any) -> Any:
+    """Converts a value to plain lists and dicts. An unknown or hidden value becomes a word in brackets."""
     if isinstance(value, Opaque):
         return f"[{value.value}]"
     if isinstance(value, LISTS):
-        return [_plain(entry) for entry in value if entry is not None]
-    return {key: _plain(item) for key, item in value.items()} if isinstance(value, OBJECTS) else value
+        return [_to_json(entry) for entry in value if entry is not None]
+    if isinstance(value, OBJECTS):
+        return {key: _to_json(item) for key, item in value.items()}
+    return value

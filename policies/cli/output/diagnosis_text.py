@@ -10,28 +10,28 @@ from .entries import make_entries
 from .headline import word_headline
 from .naming import name_stack
 from .rows import make_rows, word_unchanged
-from .terminal import not_checked_line, paint, where
+from .terminal import name_in_file, paint, word_not_checked
 
 _WIDEST_NAME = 30
 
 
-def lines(report: DiagnosisReport) -> Iterator[str]:
+def render(report: DiagnosisReport) -> Iterator[str]:
     """The whole report, with an empty line between its blocks."""
     blocks = [block for diagnosis in report.diagnoses for block in _make_blocks(diagnosis, report)]
-    if gaps := list(file_gap_lines(report)):
+    if gaps := list(word_file_gaps(report)):
         blocks.append(gaps)
     for index, block in enumerate(blocks):
         if index:
             yield ""
         yield from block
-    closing = list(closing_lines(report))
+    closing = list(word_closing(report))
     is_one_line = sum(map(len, blocks)) <= 1
     if closing and not is_one_line:
         yield ""
     yield from closing
 
 
-def opening_lines(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
+def word_opening(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
     """The headline, and the table."""
     is_grave = diagnosis.headline == "every run" or diagnosis.problems_of_kind("mandatory")
     yield paint(f"{name_stack(diagnosis, report)}: {word_headline(diagnosis)}", "red" if is_grave else "bold")
@@ -46,12 +46,12 @@ def opening_lines(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str
     yield from (f"  {line}" for line in word_unchanged(diagnosis))
 
 
-def file_gap_lines(report: DiagnosisReport) -> Iterator[str]:
+def word_file_gaps(report: DiagnosisReport) -> Iterator[str]:
     """One line for each file that gave no diagnosis."""
-    return (not_checked_line(where(gap.file), gap.reason) for gap in report.file_gaps)
+    return (word_not_checked(name_in_file(gap.file), gap.reason) for gap in report.file_gaps)
 
 
-def closing_lines(report: DiagnosisReport) -> Iterator[str]:
+def word_closing(report: DiagnosisReport) -> Iterator[str]:
     """Counts what was checked, and says what was not looked for. It holds none of the user's text."""
     stacks = [each for each in report.diagnoses if each.kind in ("preview", "export")]
     counts = {
@@ -74,7 +74,7 @@ def closing_lines(report: DiagnosisReport) -> Iterator[str]:
 
 def _make_blocks(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[list[str]]:
     if diagnosis.kind == "change":
-        yield list(diff_text.lines_of(diagnosis, report))
+        yield list(diff_text.render_comparison(diagnosis, report))
         return
-    yield list(opening_lines(diagnosis, report))
+    yield list(word_opening(diagnosis, report))
     yield from ([entry.text] for entry in make_entries(diagnosis, report))

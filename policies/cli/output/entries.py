@@ -12,11 +12,11 @@ from ...model.resource import SourceLine
 from ...model.text import counted
 from ...runner.result import sentence
 from ..reports import NAME_LIMIT, DiagnosisReport
-from .causes import evidence_of, fix_of, place_of, value_lines, what_differs
+from .causes import list_evidence, place_of, word_difference, word_fix, word_values
 from .full_view import full_view
 from .naming import MAX_IN_A_LIST, MAX_IN_A_SENTENCE, join_some, name_with_container, name_with_noun, shorten_list
 from .rows import edits_by_row, numbered_problems
-from .terminal import at_source, file_and_line, paint, wrapped
+from .terminal import name_line, paint, word_source, wrap_names
 
 Level = Literal["error", "warning", "notice"]  # those of GitHub's annotations
 
@@ -81,9 +81,9 @@ def _word_problem(problem: Problem, report: DiagnosisReport, number: int | None 
     first = problem.reasons[0]
     style = _STYLES[problem.kind]
     if isinstance(first, Cause):
-        statement = what_differs(first)
-        details = list(value_lines(first)) if report.show_values else []
-        fix = fix_of(first, show_values=report.show_values)
+        statement = word_difference(first)
+        details = list(word_values(first)) if report.show_values else []
+        fix = word_fix(first, show_values=report.show_values)
     else:
         statement = first.finding.problem
         details = list(_detail_finding(first))
@@ -93,7 +93,7 @@ def _word_problem(problem: Problem, report: DiagnosisReport, number: int | None 
     policy = f"[{first.policy}]" if first.policy else ""
 
     words = "rebuilt" if is_rebuilt else style.words
-    place = paint(f"{file_and_line(problem.place)}: ", "bold") if problem.place else ""
+    place = paint(f"{name_line(problem.place)}: ", "bold") if problem.place else ""
     heading = f"{number}. {place}{statement} ({words})." if number else f"{words.capitalize()}: {place}{statement}."
     label = f"Reason {number}: {words}" if number else words.capitalize()
     lines = [heading, *details, *_word_reach(problem), f"{advice} {policy}".strip()]
@@ -108,10 +108,10 @@ def _detail_finding(found: Located) -> Iterator[str]:
 
 def _word_reach(problem: Problem) -> Iterator[str]:
     """Lists the resources that have the problem, the services if it reaches several, and its exemption."""
-    yield from wrapped("In:", shorten_list(map(name_with_container, problem.reasons)))
+    yield from wrap_names("In:", shorten_list(map(name_with_container, problem.reasons)))
     services = [printable(each.resource.name) for each in problem.reaches if each.resource.type == SERVICE]
     if len(services) > 1:
-        yield from wrapped("Services:", shorten_list(services))
+        yield from wrap_names("Services:", shorten_list(services))
     if problem.exemption:
         yield f"Exempted: {printable(problem.exemption.reason, 200)}"
 
@@ -125,7 +125,7 @@ def _word_forgiven(problem: Problem) -> Entry:
 def _word_warning(problem: Problem) -> Entry:
     warning = problem.members_like(ServiceWarning)[0]
     names = join_some(sorted(printable(each.resource.name) for each in problem.reaches), MAX_IN_A_LIST)
-    place = f" at {file_and_line(problem.place)}" if problem.place else ""
+    place = f" at {name_line(problem.place)}" if problem.place else ""
     lines = [
         f"Warning for {names}{place}: {sentence(warning.message)}",
         f"Fix: {sentence(warning.fix)} [{warning.kind}]",
@@ -136,8 +136,8 @@ def _word_warning(problem: Problem) -> Entry:
 def _word_gap(problem: Problem) -> Entry:
     gaps = problem.members_like(Gap)
     first = gaps[0]
-    names = shorten_list(name_with_noun(each.resource) + at_source(each.resource) for each in gaps if each.resource)
-    heading = wrapped(f"{paint('Not checked', 'yellow')}:", names or [printable(first.file, NAME_LIMIT)])
+    names = shorten_list(name_with_noun(each.resource) + word_source(each.resource) for each in gaps if each.resource)
+    heading = wrap_names(f"{paint('Not checked', 'yellow')}:", names or [printable(first.file, NAME_LIMIT)])
     lines = ["\n".join(heading), sentence(first.reason)]
     if first.next_step:
         lines.append(f"To check it, {first.next_step}.")
@@ -170,7 +170,7 @@ def _word_requested_details(diagnosis: Diagnosis, report: DiagnosisReport) -> It
 
 
 def _word_evidence(cause: Cause) -> Iterator[str]:
-    path = place_of(cause)[1]
+    path = place_of(cause).path
     place = f"{name_with_container(cause)}, `{path}`" if path else name_with_container(cause)
     yield f"  {place}: {cause.verdict.name}, so the origin is {cause.origin or 'not known'}"
-    yield from (f"    - {each}" for each in evidence_of(cause))
+    yield from (f"    - {each}" for each in list_evidence(cause))

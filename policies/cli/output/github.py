@@ -1,4 +1,4 @@
-"""Workflow commands, which GitHub Actions shows as annotations, and the places that they and SARIF point to.
+"""Writes workflow commands, which GitHub Actions shows as annotations, and finds the places that they point to.
 
 Users' text never starts a line, so the runner cannot take it for a command.
 """
@@ -16,10 +16,10 @@ from ...readers.files import STDIN
 from ...runner.result import MAX_LISTED, sentence
 from ..reports import NAME_LIMIT, CheckReport, DiagnosisReport, Report, by_result
 from . import diagnosis_text, diff_text
-from .check_text import closing_lines, finding_body, not_checked, stale_line
+from .check_text import list_unchecked, word_closing, word_finding, word_stale
 from .entries import make_entries
 from .naming import name_stack
-from .terminal import title, without_colour
+from .terminal import name_resource, strip_colour
 
 _COMMANDS = {"mandatory": "error", "advisory": "warning", "remediate": "notice"}
 _SEVERITIES = ("high", "medium", "low")
@@ -41,88 +41,109 @@ class _Annotation(NamedTuple):
     location: Location | None = None
 
 
-def check_lines(report: CheckReport) -> Iterator[str]:
-    yield from _most_important_first([*_error_annotations(report), *_check_annotations(report)])
-    yield from closing_lines(report)
+def render_check(report: CheckReport) -> Iterator[str]:
+    yield from _write_by_level([*_annotate_errors(report), *_annotate_check(report)])
+    yield from word_closing(report)
 
 
-def diagnosis_lines(report: DiagnosisReport) -> Iterator[str]:
-    annotations, plain = list(_error_annotations(report)), list[str]()
+def render_diagnoses(report: DiagnosisReport) -> Iterator[str]:
+    """An annotation for each entry, and then the headlines and tables as plain lines of the log."""
+    annotations = list(_annotate_errors(report))
+    plain: list[str] = []
     for diagnosis in report.diagnoses:
         heading = name_stack(diagnosis, report)
         if diagnosis.kind == "change":
-            text = "\n".join(diff_text.lines_of(diagnosis, report))
+            text = "\n".join(diff_text.render_comparison(diagnosis, report))
             annotations.append(_Annotation("warning" if diagnosis.tasks[0].causes else "notice", text, heading))
             continue
-        plain += diagnosis_text.opening_lines(diagnosis, report)
+        plain += diagnosis_text.word_opening(diagnosis, report)
         for entry in make_entries(diagnosis, report, with_every_edit=True):
-            annotations.append(_Annotation(entry.level, entry.text, heading, source_location(entry.place)))
-    annotations += (_Annotation("warning", line, "not checked") for line in diagnosis_text.file_gap_lines(report))
-    yield from _most_important_first(annotations)
+            annotations.append(_Annotation(entry.level, entry.text, heading, locate_source(entry.place)))
+    annotations += (_Annotation("warning", line, "not checked") for line in diagnosis_text.word_file_gaps(report))
+    yield from _write_by_level(annotations)
+    plain += diagnosis_text.word_closing(report)
     # The runner takes a line that starts with `::` for a command, and a row starts with a user's name.
-    yield from (f"| {line}".rstrip() for line in (*plain, *diagnosis_text.closing_lines(report)))
+    yield from (f"| {line}".rstrip() for line in plain)
 
 
-def _check_annotations(report: CheckReport) -> Iterator[_Annotation]:
-    """What was not checked ranks below the severe findings, and above the others."""
+def _annotate_check(report: CheckReport) -> Iterator[_Annotation]:
+    """Makes the annotations of `check`, the most important first.
+
+    What was not checked ranks below the severe findings, and above the others.
+    """
     groups = sorted(by_result(report.findings), key=lambda group: _SEVERITIES.index(group[0].result.rule.severity))
     for findings in groups:
         if findings[0].result.rule.severity == "high":
-            yield from _finding_annotations(findings)
-    for place, reason in not_checked(report):
+            yield from _annotate_findings(findings)
+    for place, reason in list_unchecked(report):
         yield _Annotation("warning", f"{place}: {sentence(reason)}", "not checked")
     for findings in groups:
         if findings[0].result.rule.severity != "high":
-            yield from _finding_annotations(findings)
+            yield from _annotate_findings(findings)
     for stale in report.stale:
-        yield _Annotation("notice", stale_line(stale), "stale exemption")
+        yield _Annotation("notice", word_stale(stale), "stale exemption")
 
 
-def _error_annotations(report: Report) -> Iterator[_Annotation]:
+def _annotate_errors(report: Report) -> Iterator[_Annotation]:
     for error, text in zip(report.errors, report.error_texts(), strict=True):
-        location = None if error.file in (STDIN, PULUMI) else Location(from_repository(error.file))
-        yield _Annotation("error", text, "unusable file" if error.file != PULUMI else "Pulumi failed", location)
+        heading = "Pulumi failed" if error.file == PULUMI else "unusable file"
+        location = None if error.file in (STDIN, PULUMI) else Location(relate_to_repository(error.file))
+        yield _Annotation("error", text, heading, location)
 
 
-def _finding_annotations(findings: list[Located]) -> Iterator[_Annotation]:
-    messages = [finding_body(located) for located in findings[:MAX_LISTED]]
-    for located, message in zip(findings, [*messages, f"... and {len(findings) - MAX_LISTED} more."], strict=False):
-        named = message if located.position else f"{title(located.result.resource)}\n{message}"
-        yield _Annotation(_COMMANDS[located.level], named, located.result.rule.name, location_of(located))
+def _annotate_findings(findings: list[Located]) -> Iterator[_Annotation]:
+    """Annotates one policy's findings on one resource. The first that is left out carries the count of the rest."""
+    for located in findings[:MAX_LISTED]:
+        yield _annotate_finding(located, word_finding(located))
+    if left_out := findings[MAX_LISTED:]:
+        yield _annotate_finding(left_out[0], f"... and {len(left_out)} more.")
 
 
-def _most_important_first(annotations: list[_Annotation]) -> Iterator[str]:
-    """Within a level, they come in order of importance. Those that GitHub does not show are still in its log."""
+def _annotate_finding(located: Located, message: str) -> _Annotation:
+    if not located.position:
+        message = f"{name_resource(located.result.resource)}\n{message}"
+    return _Annotation(_COMMANDS[located.level], message, located.result.rule.name, locate_finding(located))
+
+
+def _write_by_level(annotations: list[_Annotation]) -> Iterator[str]:
+    """Writes the errors, then the warnings, then the notices, each in the order given.
+
+    GitHub shows only the first few of a level, so the last that it shows says how many more are in the log.
+    """
     for command in _COMMANDS.values():
         level = [each for each in annotations if each.command == command]
         if len(level) > _MAX_SHOWN:
             rest = f"{len(level) - _MAX_SHOWN + 1} more {command}s are only in the log: GitHub shows {_MAX_SHOWN}."
             level.insert(_MAX_SHOWN - 1, _Annotation(command, rest, "ecs-diff-guard"))
-        yield from map(_line, level)
+        yield from map(_write_command, level)
 
 
-def _line(annotation: _Annotation) -> str:
-    command, message, heading, location = annotation
-    properties = {**dict(zip(("file", "line", "col"), location or (), strict=False)), "title": heading}
+def _write_command(annotation: _Annotation) -> str:
+    """Writes one workflow command, escaped as the runner expects."""
+    properties: dict[str, str | int | None] = {}
+    if location := annotation.location:
+        properties = {"file": location.file, "line": location.line, "col": location.column}
+    properties["title"] = annotation.heading
     texts = {key: printable(str(value), NAME_LIMIT) for key, value in properties.items() if value}
     given = ",".join(f"{key}={text.translate(_IN_PROPERTIES)}" for key, text in texts.items())
-    return f"::{command} {given}::{without_colour(message).translate(_IN_MESSAGES)}"
+    message = strip_colour(annotation.message).translate(_IN_MESSAGES)
+    return f"::{annotation.command} {given}::{message}"
 
 
-def location_of(located: Located) -> Location | None:
-    """The place in a definition file, else in the program, else the file that was read."""
-    source = None if located.position else source_location(located.resource.program.source)
+def locate_finding(located: Located) -> Location | None:
+    """Finds the place to point to: in a definition file, else in the program, else the file that was read."""
+    source = None if located.position else locate_source(located.resource.program.source)
     if source or located.file == STDIN:
         return source
-    return Location(from_repository(located.file), *(located.position or ()))
+    return Location(relate_to_repository(located.file), *(located.position or ()))
 
 
-def source_location(place: SourceLine | None) -> Location | None:
-    return Location(from_repository(place.file), place.line) if place else None
+def locate_source(place: SourceLine | None) -> Location | None:
+    return Location(relate_to_repository(place.file), place.line) if place else None
 
 
-def from_repository(file: str) -> str:
-    """GitHub wants paths from the top of the repository, and the command may run in a folder of it."""
+def relate_to_repository(file: str) -> str:
+    """Makes a path relative to the top of the repository, as GitHub wants. The command may run in a subfolder."""
     if top := os.environ.get("GITHUB_WORKSPACE"):
         path = Path(os.path.normpath(Path.cwd() / file))
         if path.is_relative_to(top):

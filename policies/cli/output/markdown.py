@@ -1,4 +1,7 @@
-"""A pull request's comment, or a job summary. Users' text stands only in code, where Markdown leaves it alone."""
+"""Writes a report as Markdown, for a pull request's comment or a job summary.
+
+Users' text stands only in code, where Markdown leaves it alone.
+"""
 
 import html
 import re
@@ -10,13 +13,23 @@ from ...model.text import counted
 from ...runner.result import sentence
 from ..reports import CheckReport, DiagnosisReport, Report
 from . import diagnosis_text, diff_text
-from .check_text import Entry, closing_lines, entries, exempted_line, not_checked, placeholder_lines, stale_line
+from .check_text import (
+    FindingGroup,
+    group_findings,
+    list_unchecked,
+    name_group,
+    word_closing,
+    word_exempted,
+    word_group_body,
+    word_placeholders,
+    word_stale,
+)
 from .entries import make_entries
 from .headline import word_headline
 from .naming import name_stack
-from .rows import make_rows, word_unchanged
-from .summary import policy_rows
-from .terminal import file_and_line, without_colour
+from .rows import Row, make_rows, word_unchanged
+from .summary import count_by_policy
+from .terminal import name_line, strip_colour
 
 MAX_BYTES = 60_000  # a comment takes 65,536 characters, and users add a line of their own
 _MAX_BLOCK = 6000  # characters; four bytes each still fit
@@ -24,88 +37,119 @@ _MAX_ROWS = 100
 _CUT = "\n... and more, which `--format text` prints."
 
 
-def check_lines(report: CheckReport) -> Iterator[str]:
-    head = ["## ecs-diff-guard", *closing_lines(report)]
-    if rows := policy_rows(report):
+def render_check(report: CheckReport) -> Iterator[str]:
+    """The totals and a table of policies, then what was not checked, the findings and the exemptions."""
+    head = ["## ecs-diff-guard", *word_closing(report)]
+    if rows := count_by_policy(report):
         table = ["| Policy | Mandatory | Advisory | Remediated | Exempted |", "|---|--:|--:|--:|--:|"]
         table += [f"| `{row.policy}` | {' | '.join(map(str, row.counts))} |" for row in rows]
         head.append("\n".join(table))
-    gaps = [f"{place}: {sentence(reason)}" for place, reason in not_checked(report)]
+    gaps = [f"{place}: {sentence(reason)}" for place, reason in list_unchecked(report)]
     # What blocks comes first, so that it is not what the limit cuts off.
     ordered = sorted(report.findings, key=lambda located: located.level != "mandatory")
-    groups = (list(group) for _, group in groupby(entries(ordered), key=lambda each: id(each.findings[0].result)))
+    by_policy_and_resource = groupby(group_findings(ordered), key=lambda group: id(group.findings[0].result))
+    findings = (_write_findings(list(groups)) for _, groups in by_policy_and_resource)
     rest = [
-        *_section("Placeholders", placeholder_lines(report)),
-        *_section("Stale exemptions", map(stale_line, report.stale)),
-        *_section("Exempted", map(exempted_line, report.exempted)),
+        *_write_section("Placeholders", word_placeholders(report)),
+        *_write_section("Stale exemptions", map(word_stale, report.stale)),
+        *_write_section("Exempted", map(word_exempted, report.exempted)),
     ]
-    return _within_limit(chain(head, _errors(report), _section("Not checked", gaps), map(_findings, groups), rest))
+    return _cut_to_limit(chain(head, _write_errors(report), _write_section("Not checked", gaps), findings, rest))
 
 
-def diagnosis_lines(report: DiagnosisReport) -> Iterator[str]:
-    """The answers come first, so that they are not what the limit cuts off."""
-    openings = (part for each in report.diagnoses for part in _opening(each, report))
-    details = (part for each in report.diagnoses for part in _details(each, report))
-    gaps = _section("Not checked", diagnosis_text.file_gap_lines(report))
-    errors = _errors(report, "Pulumi failed" if report.command == "why" else "Could not be read")
+def render_diagnoses(report: DiagnosisReport) -> Iterator[str]:
+    """Every stack's headline and table, then the details.
+
+    The answers come first, so that they are not what the limit cuts off.
+    """
+    openings = (part for each in report.diagnoses for part in _write_opening(each, report))
+    details = (part for each in report.diagnoses for part in _write_details(each, report))
+    gaps = _write_section("Not checked", diagnosis_text.word_file_gaps(report))
+    errors = _write_errors(report, "Pulumi failed" if report.command == "why" else "Could not be read")
     head = [f"## ecs-diff-guard {report.command}"]
-    return _within_limit(chain(head, errors, openings, gaps, details, diagnosis_text.closing_lines(report)))
+    return _cut_to_limit(chain(head, errors, openings, gaps, details, diagnosis_text.word_closing(report)))
 
 
-def _opening(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
+def _write_opening(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
     if diagnosis.kind == "change":
-        yield _code(diff_text.lines_of(diagnosis, report))
+        yield _quote_block(diff_text.render_comparison(diagnosis, report))
         return
-    yield f"**{_span(name_stack(diagnosis, report))}: {word_headline(diagnosis, _span)}**"
+    yield f"**{_quote_inline(name_stack(diagnosis, report))}: {word_headline(diagnosis, _quote_inline)}**"
     rows = make_rows(diagnosis)
-    table = ["| Service | This run | Why |", "|---|---|---|"]
-    for row in rows[:_MAX_ROWS]:
-        why = "; ".join(f"{label} {_span(text.replace('`', '')) if text else ''}".strip() for label, text in row.why)
-        cells = (cell.replace("|", "\\|") for cell in (_span(row.name), row.fate, why))
-        table.append(f"| {' | '.join(cells)} |")
-    if rows:
-        more = [f"... and {counted(len(rows) - _MAX_ROWS, 'more row')}."] * (len(rows) > _MAX_ROWS)
-        yield from ("\n".join(table), *more, *word_unchanged(diagnosis))
+    if not rows:
+        return
+    yield "\n".join(["| Service | This run | Why |", "|---|---|---|", *map(_write_row, rows[:_MAX_ROWS])])
+    if len(rows) > _MAX_ROWS:
+        yield f"... and {counted(len(rows) - _MAX_ROWS, 'more row')}."
+    yield from word_unchanged(diagnosis)
 
 
-def _details(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
-    stack = [name_stack(diagnosis, report)] * (len(report.diagnoses) > 1)
-    for entry in make_entries(diagnosis, report) if diagnosis.kind != "change" else ():
-        places = (*stack, *([file_and_line(entry.place)] if entry.place else ()))
+def _write_row(row: Row) -> str:
+    reasons = []
+    for phrase in row.why:
+        users_text = _quote_inline(phrase.users_text.replace("`", "")) if phrase.users_text else ""
+        reasons.append(f"{phrase.own_words} {users_text}".strip())
+    cells = [_quote_inline(row.name), row.fate, "; ".join(reasons)]
+    escaped = [cell.replace("|", "\\|") for cell in cells]
+    return f"| {' | '.join(escaped)} |"
+
+
+def _write_details(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
+    """Writes each entry as a section that is folded away."""
+    if diagnosis.kind == "change":
+        return
+    for entry in make_entries(diagnosis, report):
+        places = []
+        if len(report.diagnoses) > 1:
+            places.append(name_stack(diagnosis, report))
+        if entry.place:
+            places.append(name_line(entry.place))
         where = "".join(f" <code>{html.escape(each)}</code>" for each in places)
-        yield f"<details><summary>{entry.label}{where}</summary>\n\n{_code([entry.text])}\n\n</details>"
+        yield f"<details><summary>{entry.label}{where}</summary>\n\n{_quote_block([entry.text])}\n\n</details>"
 
 
-def _span(text: str) -> str:
-    fence = "`" * max([1, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence} {text} {fence}" if "`" in text or not text.strip() else f"{fence}{text}{fence}"
+def _quote_inline(text: str) -> str:
+    """Puts a text into a code span."""
+    fence = _make_fence(text, shortest=1)
+    needs_padding = "`" in text or not text.strip()
+    return f"{fence} {text} {fence}" if needs_padding else f"{fence}{text}{fence}"
 
 
-def _findings(group: list[Entry]) -> str:
-    first, listed = group[0].findings[0], [f"{entry.place}\n{entry.body}" for entry in group]
-    if left_out := sum(entry.left_out for entry in group):
+def _make_fence(text: str, *, shortest: int) -> str:
+    """Returns more backticks than the text has in a row, so that the text cannot end the code."""
+    longest_run = max(map(len, re.findall("`+", text)), default=0)
+    return "`" * max(shortest, longest_run + 1)
+
+
+def _write_findings(groups: list[FindingGroup]) -> str:
+    """Writes the findings of one policy on one resource, under one heading."""
+    first = groups[0].findings[0]
+    listed = [f"{name_group(group)}\n{word_group_body(group)}" for group in groups]
+    if left_out := sum(group.left_out for group in groups):
         listed.append(f"... and {left_out} more.")
-    return f"**{first.level}** `{first.result.rule.name}`\n\n{_code(listed)}"
+    return f"**{first.level}** `{first.result.rule.name}`\n\n{_quote_block(listed)}"
 
 
-def _errors(report: Report, heading: str = "Could not be read") -> Iterator[str]:
-    return _section(heading, report.error_texts())
+def _write_errors(report: Report, heading: str = "Could not be read") -> Iterator[str]:
+    return _write_section(heading, report.error_texts())
 
 
-def _section(heading: str, lines: Iterable[str]) -> Iterator[str]:
+def _write_section(heading: str, lines: Iterable[str]) -> Iterator[str]:
     if listed := list(lines):
-        yield f"**{heading}**\n\n{_code(listed)}"
+        yield f"**{heading}**\n\n{_quote_block(listed)}"
 
 
-def _code(lines: Iterable[str]) -> str:
-    text = without_colour("\n".join(lines))
+def _quote_block(lines: Iterable[str]) -> str:
+    """Puts lines into a code block, and cuts one that is too long at the end of a line."""
+    text = strip_colour("\n".join(lines))
     if len(text) > _MAX_BLOCK:
         text = text[:_MAX_BLOCK].rpartition("\n")[0] + _CUT
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = _make_fence(text, shortest=3)
     return f"{fence}text\n{text}\n{fence}"
 
 
-def _within_limit(parts: Iterator[str]) -> Iterator[str]:
+def _cut_to_limit(parts: Iterator[str]) -> Iterator[str]:
+    """Passes the parts on while they fit into a comment, and then says how many were left out."""
     size = 0
     for part in parts:
         size += len(part.encode(errors="backslashreplace")) + 2

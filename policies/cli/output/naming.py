@@ -40,7 +40,7 @@ def name_in_a_row(resource: Resource) -> str:
 
 def name_with_container(reason: Reason) -> str:
     """Names the resource of a cause or a finding, and its container if it has one."""
-    container = place_of(reason)[0] if isinstance(reason, Cause) else reason.finding.container
+    container = place_of(reason).container if isinstance(reason, Cause) else reason.finding.container
     within = "" if container is None else f', container "{printable(container)}"'
     return f"{printable(reason.resource.name)} ({noun_for(reason.resource)}{within})"
 

@@ -8,7 +8,7 @@ from ...diagnosis.result import FATES, Cause, Diagnosis, Outcome, Problem
 from ...diagnosis.signs import ITSELF, Sign
 from ...model import SERVICE, printable
 from ...model.text import counted
-from .causes import subject_of, what_differs
+from .causes import word_difference, word_subject
 from .naming import MAX_IN_A_LIST, MAX_IN_A_SENTENCE, join_some, name_in_a_row, noun_for
 
 _MAX_NUMBERS = 6
@@ -108,7 +108,7 @@ def _word_edit(edit: Problem, outcome: Outcome) -> Phrase:
         return Phrase("", f"{name} is rebuilt")
     if cause.difference.address == ITSELF:
         return Phrase("your edit:", f"{name} is new")
-    has_numbers = cause.values and " -> " in what_differs(cause)
-    what = what_differs(cause) if has_numbers else subject_of(cause)
+    has_numbers = cause.values and " -> " in word_difference(cause)
+    what = word_difference(cause) if has_numbers else word_subject(cause)
     is_its_own = cause.resource.urn in (outcome.resource.urn, *outcome.tasks)
     return Phrase("your edit:", what if is_its_own else f"{what} of {name}")
