@@ -4,7 +4,7 @@ import inspect
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import pulumi
 from pulumi_policy import (
@@ -43,6 +43,20 @@ _ONLY_RESOURCES = "It checks each resource by itself."
 _ONLY_AFTER_UPDATE = "It runs only after an update."
 
 
+class _Run(NamedTuple):
+    """What came of running a rule."""
+
+    results: Sequence[Result]
+    gap: str | None  # why finding nothing would not mean that all is well
+
+    @property
+    def has_findings(self) -> bool:
+        return any(result.findings for result in self.results)
+
+
+_CRASHED_RUN = _Run(results=(), gap=CRASHED)
+
+
 def all_policies() -> list[Policy]:
     """Every policy of ecs-diff-guard, to add to the list of a `PolicyPack`."""
     return make_policies(gated=False)
@@ -50,9 +64,10 @@ def all_policies() -> list[Policy]:
 
 def make_policies(*, gated: bool) -> list[Policy]:
     """Makes one policy for each rule. `gated` says whether `gate.py` stands in front of them."""
-    # Only the gate is sure of a policy's level. Without that, a cause that `read-back` left out might have blocked.
+    # `read-back` leaves out the causes that other policies predicted. That is safe only behind the gate, which knows
+    # each policy's level: without it, a cause that was left out might have been one that blocks.
     predicted: Predicted | None = {} if gated else None
-    return [_class_for(rule)(rule, Reporter(gated=gated), predicted) for rule in RULES]
+    return [_choose_class(rule)(rule, Reporter(gated=gated), predicted) for rule in RULES]
 
 
 class RulePolicy(ResourceValidationPolicy, StackValidationPolicy):
@@ -78,6 +93,7 @@ class RulePolicy(ResourceValidationPolicy, StackValidationPolicy):
         self._setting = Setting(rule, "mandatory", {})
 
     def use_level(self, level: Level) -> None:
+        """Takes note of the level at which the policy really runs."""
         if level != self._setting.level:
             self._setting = replace(self._setting, level=level)
 
@@ -85,7 +101,8 @@ class RulePolicy(ResourceValidationPolicy, StackValidationPolicy):
         """Takes the policy's options. The SDK hands over the same ones with every resource, so they are read once."""
         setting = self._setting
         if options != setting.options:
-            setting = self._setting = replace(setting, options=options)
+            setting = replace(setting, options=options)
+            self._setting = setting
             # Pulumi accepts these silently, and a config schema cannot forbid them.
             for problem in unknown_options(self.name, option_schemas(self.rule), options):
                 warn(f"In the config of ecs-diff-guard, {problem}. That key is ignored.")
@@ -98,6 +115,7 @@ class RulePolicy(ResourceValidationPolicy, StackValidationPolicy):
         return bool(self.rule.remediates)
 
     def validate(self, args: Any, report_violation: Any) -> None:
+        """Answers the SDK's call, which is for one resource or for the whole stack."""
         if _reports_advisories(report_violation):
             self.use_level("advisory")
         with isolated(self.name, "its config", warn):
@@ -108,6 +126,7 @@ class RulePolicy(ResourceValidationPolicy, StackValidationPolicy):
             self._validate_resource(args, report_violation)
 
     def remediate(self, args: ResourceValidationArgs) -> Any:
+        """Returns the resource's inputs with the containers mended, or None if there is nothing to mend."""
         self._leave_if_not_applicable(args)
         with isolated(self.name, args.name, warn):
             self.use_level("remediate")  # the SDK calls this at no other level
@@ -125,13 +144,15 @@ class RulePolicy(ResourceValidationPolicy, StackValidationPolicy):
     @abstractmethod
     def _validate_stack(self, args: StackValidationArgs, report: Report) -> None: ...
 
-    def _run(self, resources: Sequence[Resource]) -> tuple[list[Result], str | None]:
-        """Runs the rule. Returns its results, and the reason if finding nothing would not mean that all is well."""
+    def _run(self, resources: Sequence[Resource]) -> _Run:
+        """Runs the rule on these resources."""
         crashes: list[Resource] = []
         results = list(run_rules(resources, [self._setting], warn, self._predicted, on_crash=crashes.append))
         if crashes:
-            return results, CRASHED
-        return results, _NOT_READ if self.rule.reads_containers and any(map(_is_unread, resources)) else None
+            return _Run(results, CRASHED)
+        if self.rule.reads_containers and any(map(_is_unread, resources)):
+            return _Run(results, _NOT_READ)
+        return _Run(results, gap=None)
 
     def _reads(self, args: ResourceValidationArgs) -> bool:
         """Whether the rule looks at this resource."""
@@ -152,13 +173,12 @@ class ResourcePolicy(RulePolicy):
 
     def _validate_resource(self, args: ResourceValidationArgs, report: Report) -> None:
         self._leave_if_not_applicable(args)
-        results: list[Result] = []
-        gap: str | None = CRASHED
+        run = _CRASHED_RUN  # which stands if the block below fails
         with isolated(self.name, args.name, warn):
-            results, gap = self._run([to_resource(args)])
-        self.reporter.report_on_resource(results, self._setting, report)
-        if gap and not _has_findings(results):
-            args.not_applicable(gap)
+            run = self._run([to_resource(args)])
+        self.reporter.report_on_resource(run.results, self._setting, report)
+        if run.gap and not run.has_findings:
+            args.not_applicable(run.gap)
 
     def _validate_stack(self, args: StackValidationArgs, report: Report) -> None:
         if not self.reporter.holds_findings:
@@ -186,16 +206,15 @@ class StackPolicy(RulePolicy):
         args.not_applicable("It checks the stack as a whole, after the last resource.")
 
     def _validate_stack(self, args: StackValidationArgs, report: Report) -> None:
-        results: list[Result] = []
-        gap: str | None = CRASHED
+        run = _CRASHED_RUN  # which stands if the block below fails
         with isolated(self.name, "the stack", warn):
             stack = self._join_with_outputs(args)
-            results, gap = self._run(stack)
+            run = self._run(stack)
             if not any(resource.type in self.rule.types for resource in stack):
-                gap = OTHER_TYPE if self._runs_now() else _ONLY_AFTER_UPDATE
-        self._report(results, report)
-        if gap and not _has_findings(results):
-            args.not_applicable(gap)
+                run = run._replace(gap=OTHER_TYPE if self._runs_now() else _ONLY_AFTER_UPDATE)
+        self._report(run.results, report)
+        if run.gap and not run.has_findings:
+            args.not_applicable(run.gap)
 
     def _report(self, results: Sequence[Result], report: Report) -> None:
         self.reporter.report_on_stack(results, self._setting, report)
@@ -226,7 +245,7 @@ class _UnreadDefinitionsPolicy(StackPolicy):
         return list(self._sent.values())  # this rule reads no outputs
 
 
-def _class_for(rule: Rule) -> type[RulePolicy]:
+def _choose_class(rule: Rule) -> type[RulePolicy]:
     if rule is definition_known.RULE:
         return _UnreadDefinitionsPolicy
     return ResourcePolicy if rule.scope == "resource" else StackPolicy
@@ -241,7 +260,3 @@ def _reports_advisories(report_violation: Report) -> bool:
 
 def _is_unread(resource: Resource) -> bool:
     return resource.type == TASK_DEFINITION and why_unreadable(resource) is not None
-
-
-def _has_findings(results: Sequence[Result]) -> bool:
-    return any(result.findings for result in results)

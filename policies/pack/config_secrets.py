@@ -17,14 +17,19 @@ _named_by_the_engine: list[str] = []
 
 
 class ConfigSecrets(KnownSecrets):
-    """The secrets that the engine named. In a text that will not be printed as it is, every value of the config."""
+    """Finds the secrets of the stack's config in a text.
+
+    It looks for the values that the engine named as secret. If the text will be shortened or escaped, the engine cannot
+    mask it later, so then every value of the config counts as a secret.
+    """
 
     def __init__(self) -> None:
         super().__init__(lambda: _named_by_the_engine)
         self._all_values = KnownSecrets(lambda: [*_named_by_the_engine, *pulumi.runtime.get_config_env().values()])
 
     def find(self, text: str) -> list[Span]:
-        return super().find(text) if printable(cut_name(text)) == text else self._all_values.find(text)
+        is_printed_as_it_is = printable(cut_name(text)) == text
+        return super().find(text) if is_printed_as_it_is else self._all_values.find(text)
 
 
 def note_secrets(values: Iterable[str]) -> None:

@@ -15,7 +15,7 @@ _places: ContextVar[Mapping[str, frozenset[Address]]] = ContextVar("secret_place
 
 
 @contextmanager
-def marks_of(resources: Iterable[Any]) -> Iterator[None]:
+def keep_marks(resources: Iterable[Any]) -> Iterator[None]:
     """Keeps the secret places of these resources, as the engine sent them, while the SDK runs the policies on them."""
     places: dict[str, frozenset[Address]] = {}
     for resource in resources:  # an old resource that awaits its deletion has the URN of the new one
@@ -28,6 +28,6 @@ def marks_of(resources: Iterable[Any]) -> Iterator[None]:
         _places.reset(token)
 
 
-def marked_places(urn: str) -> frozenset[Address] | None:
+def get_marked_places(urn: str) -> frozenset[Address] | None:
     """The resource's secret places in the request that is being served. None if there is no gate to see them."""
     return _places.get({}).get(urn)

@@ -45,6 +45,11 @@ class Message(NamedTuple):
         return self._replace(text=f"{self.text}\n{sentence}")
 
 
+class _Messages(NamedTuple):
+    blocking: list[Message]
+    advisories: list[Message]
+
+
 def is_update() -> bool:
     """Whether the engine is changing resources now.
 
@@ -103,10 +108,11 @@ class Reporter:
             raise error
 
 
-def _split_by_level(results: Sequence[Result], setting: Setting) -> tuple[list[Message], list[Message]]:
+def _split_by_level(results: Sequence[Result], setting: Setting) -> _Messages:
     """Words the findings: one message for those of a resource that block, and one for those that do not."""
     may_block = not is_update() or setting.options.get("blockDuringUpdate") is not False
-    blocking, advisories = [], []
+    blocking = []
+    advisories = []
     for result in results:
         grave = [finding for finding in result.findings if may_block and result.level_of(finding) != "advisory"]
         mild = [finding for finding in result.findings if not may_block or result.level_of(finding) == "advisory"]
@@ -114,7 +120,7 @@ def _split_by_level(results: Sequence[Result], setting: Setting) -> tuple[list[M
             blocking.append(Message(result.resource, describe_all(grave, ConfigSecrets())))
         if mild:
             advisories.append(Message(result.resource, describe_all(mild, ConfigSecrets())))
-    return blocking, advisories
+    return _Messages(blocking, advisories)
 
 
 def _send(messages: Iterable[Message], report: Report) -> None:

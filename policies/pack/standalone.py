@@ -23,6 +23,7 @@ _NO_GATE = (
 
 
 def serve() -> None:
+    """Starts the pack's server, behind the gate if the SDK allows that."""
     gated = install_gate(RULES)
     if not gated:
         warn(_NO_GATE)

@@ -21,32 +21,35 @@ def describe_unread(unread: Sequence[Resource], total: int) -> str:
     if unknown:
         them = "it" if len(unknown) == 1 else "them"
         sentences += [
-            _not_checked(unknown, total, "values that only `pulumi up` gives"),
+            _word_not_checked(unknown, total, "values that only `pulumi up` gives"),
             f"The update will check {them}.",
-            f"To check {them} now, run `ecs-diff-guard why`, or {_cures(unknown)}.",
+            f"To check {them} now, run `ecs-diff-guard why`, or {_word_cures(unknown)}.",
             "The helpers are in the package ecs-diff-guard, for TypeScript and, in snake case, for Python.",
         ]
     if hidden:
         sentences += [
-            _not_checked(hidden, total, "a secret that Pulumi did not decrypt"),
+            _word_not_checked(hidden, total, "a secret that Pulumi did not decrypt"),
             "To check what holds a secret, run `ecs-diff-guard why`.",
         ]
     return make_safe(" ".join(sentences), ConfigSecrets())
 
 
-def _not_checked(tasks: Sequence[Resource], total: int, obstacle: str) -> str:
+def _word_not_checked(tasks: Sequence[Resource], total: int, obstacle: str) -> str:
     definitions = "task definition" if total == 1 else "task definitions"
-    was, it_holds = ("was", "it holds") if len(tasks) == 1 else ("were", "they hold")
-    return f"{len(tasks)} of {total} {definitions} {was} not checked, because {it_holds} {obstacle}: {_names(tasks)}."
+    was = "was" if len(tasks) == 1 else "were"
+    it_holds = "it holds" if len(tasks) == 1 else "they hold"
+    names = _list_names(tasks)
+    return f"{len(tasks)} of {total} {definitions} {was} not checked, because {it_holds} {obstacle}: {names}."
 
 
-def _names(tasks: Sequence[Resource]) -> str:
+def _list_names(tasks: Sequence[Resource]) -> str:
     names = sorted((task.name for task in tasks), key=str.casefold)
     shown = ", ".join(map(quoted, names[:_NAMES_SHOWN]))
     return f"{shown} and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else shown
 
 
-def _cures(tasks: Sequence[Resource]) -> str:
+def _word_cures(tasks: Sequence[Resource]) -> str:
+    """Names the helper that makes these definitions readable in a preview. awsx needs its own."""
     made_by_awsx = [component_of(task) in PACKAGED_AWSX for task in tasks]
     if all(made_by_awsx):
         return _CURE_FOR_AWSX
