@@ -27,6 +27,7 @@ class Live:
     rewritten: Collection[
         str
     ] = ()  # the URNs whose state a refresh has changed, if one was saved since the last update
+    sent_at: Mapping[str, float] = field(default_factory=dict)  # by URN, where the preview leaves the time out
     refresh_deleted_something: bool = False
     may_miss_resources: bool = False  # the preview skipped a callback in which the program may make resources
     hindrance: Hindrance | None = None

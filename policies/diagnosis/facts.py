@@ -18,6 +18,7 @@ from ..readers.states import type_in
 from ..rulekit.links import last_part
 from .changes import Changes
 from .evidence import Live
+from .last_run import add_times
 from .predictions import Predictions
 from .revisions import Revisions
 from .second_preview import SecondPreview, differing_leaves, is_generated
@@ -27,12 +28,13 @@ from .task_facts import TEXT, Places, TaskFacts, examine_step, has_hashed_family
 TAGS = ("tags", "tagsAll")
 CONTEXT_HASHES = ("contextHash", "contextDigest")  # of the providers docker-build and docker
 _BOOKKEEPING = ("__defaults", "__meta", "__internal", "__pulumi_raw_state_delta", "provider", "deletedWith")
+_AWS_PROVIDER = "pulumi:providers:aws"
 _NAME_OR_ARN = ("cluster", "iamRole")
 
 
 class Facts:
     def __init__(self, document: Document, live: Live, predictions: Predictions) -> None:
-        self.changes, self._stack = Changes(document), Stack(document.resources)
+        self.changes, self._stack = Changes(add_times(document, live.sent_at)), Stack(document.resources)
         self.by_task: dict[str, TaskFacts] = {}  # by URN, once they have been asked for
         self._live, self._predictions = live, predictions
         self._second = SecondPreview(self.changes, live.again)
@@ -44,7 +46,7 @@ class Facts:
             facts = [*self._of_task(step), *self._of_inputs(step), *self._of_the_engine(step)]
             if not facts and step.operation != "create":
                 facts = [Fact(step, Difference(ITSELF, "", ""), signs(unseen=True), True, is_difference=False)]
-            self._found[urn] = facts
+            self._found[urn] = [self._link_to_the_providers_region(fact) for fact in facts]
         return self._found[urn]
 
     def find_revisions(self, service: Step) -> Revisions:
@@ -143,7 +145,9 @@ class Facts:
         if sent != last:
             is_respelt = address[0] in _NAME_OR_ARN and last_part(str(sent)) == last_part(str(last))
             edit = signs_of_an_edit(last, sent, step, previewed_twice=bool(self._second.find_step(step)))
-            return seen | edit | signs(respelt=is_respelt, default=step.was_imported and Sign.RESPELT in seen)
+            # An import reads a service's revision as `family:1`, and `pulumi import` need not mark the state.
+            looks_imported = step.was_imported or (str(sent).startswith("arn:") and last == last_part(str(sent)))
+            return seen | edit | signs(respelt=is_respelt, default=looks_imported and Sign.RESPELT in seen)
         if stored != stored_before:
             return seen | signs(hidden=is_hidden(stored), refreshed=not is_hidden(stored))
         was_ignored = last_run.ignores(*address) and not new.ignores(*address)
@@ -194,6 +198,19 @@ class Facts:
                 each for each in revisions.tasks if revisions.bare_family and each.operation in ("create", "replace")
             ]:
                 yield replace(fact("taskDefinition", signs(unknown=True), *tasks), is_difference=False)
+
+    def _link_to_the_providers_region(self, fact: Fact) -> Fact:
+        """Makes a change of `region` follow the provider's. Since version 7 it is copied into each resource."""
+        if fact.difference.address != ("region",) or not fact.step.new.type.startswith("aws:"):
+            return fact
+        provider = self.changes.steps.get(fact.step.new.program.provider)
+        if (
+            not provider
+            or provider.new.type != _AWS_PROVIDER
+            or provider.new.inputs.get("region") != fact.difference.new
+        ):
+            return fact
+        return replace(fact, copies=next((each for each in self.find(provider) if each.input == "region"), None))
 
     def _from_default_tags(self, fact: Fact) -> Fact:
         setting = replace(fact.difference, address=("defaultTags", "tags", *fact.difference.address[1:]))

@@ -245,7 +245,7 @@ def _unsettled(step: Step) -> list[Any]:
 
 
 def _overwritten(step: Step) -> list[Any]:
-    """The old values of the inputs that change and are passed on. In a text that cannot be seen, the new ones cannot be traced."""
+    """The old values of the inputs that change and are passed on."""
     last = step.before_refresh.inputs if step.before_refresh else {}
     changed = (name for name, value in last.items() if isinstance(value, str) and value != step.new.inputs.get(name))
     return [last[name] for name in changed if is_passed_on(step.new, name)]

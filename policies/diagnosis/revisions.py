@@ -21,6 +21,15 @@ def revision_of(task: Resource | None) -> Revision | None:
     return read_revision(task.outputs.get("arn")) if task else None
 
 
+def holds_a_tracked_text(task: Step) -> bool:
+    """Whether the state's input is ECS's own text, as after a saved refresh has read another deployer's revision."""
+    last_run = task.before_refresh
+    if not last_run or last_run["trackLatest"].value is not True:
+        return False
+    text = last_run.inputs.get("containerDefinitions")
+    return isinstance(text, str) and text == last_run.outputs.get("containerDefinitions")
+
+
 @dataclass(frozen=True)
 class Revisions:
     tasks: tuple[Step, ...]  # of this stack, that it takes its revision from
@@ -41,7 +50,7 @@ class Revisions:
         return Revisions(
             tasks,
             running=read_revision(service.old.outputs.get("taskDefinition")) if service.old else None,
-            given=registered if is_rewritten else given,
+            given=registered if is_rewritten and not any(map(holds_a_tracked_text, tasks)) else given,
             registered=registered,
             planned=read_revision(sent),
             bare_family=last_part(sent) if sent and not read_revision(sent) else None,

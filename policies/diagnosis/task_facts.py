@@ -11,7 +11,7 @@ from ..readers import Step
 from ..rulekit.clock import is_calendar, is_clock
 from ..rules import changing_values
 from .predictions import Predictions
-from .revisions import revision_of, stem_of
+from .revisions import holds_a_tracked_text, revision_of, stem_of
 from .second_preview import SecondPreview
 from .signs import Fact, Sign, signs
 
@@ -105,6 +105,7 @@ def _of_a_replacement(step: Step, predictions: Predictions, previewed_twice: boo
     edits = compare_resources(replace(last_run, provider_version=sent.provider_version), sent).differences
     exact, edited = {each.address: each for each in edits}, Places(each.address for each in edits)
     unrefreshed = {each.address for each in compare_resources(as_stored(last_run), sent).differences}
+    is_text_lost = holds_a_tracked_text(step) and (is_rewritten or _lost_its_defaults(step))
 
     def observed(fact: Fact) -> Fact:
         difference, in_text = fact.difference, fact.input == TEXT
@@ -115,9 +116,12 @@ def _of_a_replacement(step: Step, predictions: Predictions, previewed_twice: boo
         else:
             is_stored = difference.address in unrefreshed
             seen = signs(stored=is_stored, refreshed=not is_stored, old_text=is_old_text and in_text)
-        # A refresh keeps the text that was sent. A revision never changes, so it rewrites only what ECS rewrote.
+        # Without `trackLatest`, a refresh keeps the text that was sent.
+        # A revision never changes, so it rewrites only what ECS rewrote.
         may_be_lost = not in_text and (fact.prediction or sent["trackLatest"].value is True)
-        seen |= signs(rewritten=is_rewritten and may_be_lost, normalised=_is_same_size(difference))
+        seen |= signs(
+            rewritten=(is_rewritten and may_be_lost) or (in_text and is_text_lost), normalised=_is_same_size(difference)
+        )
         return _with_tracking(replace(fact, signs=seen))
 
     found = _compared(step, as_stored(step.old), sent, predictions, frozenset())
@@ -126,6 +130,11 @@ def _of_a_replacement(step: Step, predictions: Predictions, previewed_twice: boo
         whole = Difference((), Opaque.HIDDEN, Opaque.HIDDEN)
         facts.append(Fact(step, whole, signs(refreshed=True, tracked=True), True))
     return replace(found, facts=facts)
+
+
+def _lost_its_defaults(step: Step) -> bool:
+    """Whether the state shows a saved refresh by itself: the bridge then drops `__defaults` from the inputs."""
+    return "__defaults" in step.new.inputs and "__defaults" not in (step.before_refresh or step.new).inputs
 
 
 def _with_tracking(fact: Fact) -> Fact:

@@ -53,11 +53,8 @@ class Warnings:
         if planned.fate in ("created", "deleted"):
             return
         revisions = self._facts.find_revisions(step)
-        if planned.fate in ("unchanged", "updated") and service["desiredCount"].number != 0:
-            for task in revisions.tasks:
-                running = task.new if task.new.decoded.sent else task.old or task.new
-                yield from self._find_stale_secrets(service, running)
-                yield from self._find_stale_images(service, running)
+        if service["desiredCount"].number != 0:
+            yield from self._find_stale_values(planned, revisions)
         yield from self._find_revision_warnings(step, planned, revisions)
         for task in revisions.tasks if self._deleted_images else ():
             yield from (_image_deleted(service, image) for image in self._find_deleted_images(task))
@@ -74,7 +71,18 @@ class Warnings:
             for key in filter(None, (old.output("digest").text, image.urn)):
                 self._deleted_images[key].append(image)
 
-    def _find_stale_secrets(self, service: Resource, task: Resource) -> Iterator[ServiceWarning]:
+    def _find_stale_values(self, planned: PlannedFate, revisions: Revisions) -> Iterator[ServiceWarning]:
+        """Warns of the new secrets and images that the service misses, or may miss, since no new tasks start."""
+        service = planned.resource
+        for task in revisions.tasks:
+            if planned.fate in ("unchanged", "updated"):
+                running = task.new if task.new.decoded.sent else task.old or task.new
+                yield from self._find_stale_secrets(service, running, is_certain=True)
+                yield from self._find_stale_images(service, running)
+            elif planned.fate == "redeployed" and not planned.certain and task.old:
+                yield from self._find_stale_secrets(service, task.old, is_certain=False)
+
+    def _find_stale_secrets(self, service: Resource, task: Resource, *, is_certain: bool) -> Iterator[ServiceWarning]:
         """One warning for each secret or parameter that the task reads, and that gets a new value."""
         holders: dict[str, Resource] = {}
         variables = defaultdict(list)
@@ -85,7 +93,7 @@ class Warnings:
                     holders[holder.urn] = holder
                     variables[holder.urn].append(entry["name"].as_name or "")
         for urn, holder in holders.items():
-            yield _stale_secret(service, holder, list(dict.fromkeys(variables[urn])))
+            yield _stale_secret(service, holder, list(dict.fromkeys(variables[urn])), is_certain=is_certain)
 
     def _find_stale_images(self, service: Resource, task: Resource) -> Iterator[ServiceWarning]:
         tags = (_with_tag(container["image"].text or "") for container in task.containers)
@@ -179,14 +187,16 @@ def _named(resource: Resource) -> str:
     return f'"{quoted(resource.name)}"'
 
 
-def _stale_secret(service: Resource, holder: Resource, names: list[str]) -> ServiceWarning:
+def _stale_secret(service: Resource, holder: Resource, names: list[str], *, is_certain: bool) -> ServiceWarning:
     noun = "parameter" if holder.type == PARAMETER else "secret"
+    keeps = "it keeps" if is_certain else "if it is not redeployed, it keeps"
+    no_tasks = "no new tasks start to read it" if is_certain else "new tasks read it only if the definition changes"
     return ServiceWarning(
         "stale-secret",
         service,
         holder,
-        f"it keeps the old value of {listed(map(quoted_name, names))}",
-        f"the {noun} {_named(holder)} gets a new value, but no new tasks start to read it",
+        f"{keeps} the old value of {listed(map(quoted_name, names))}",
+        f"the {noun} {_named(holder)} gets a new value, but {no_tasks}",
         "put the version in the definition, or in the service's `triggers` with `forceNewDeployment`",
     )
 

@@ -1,8 +1,10 @@
 """The output of `pulumi preview --json`, and of `pulumi refresh --preview-only --json`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from statistics import mode
 from typing import Any
 
 from ..ecs.shapes import Address
@@ -10,12 +12,13 @@ from ..jsontext.placeholders import IN_PREVIEWS
 from ..model import Deployed, Resource
 from ..model.addresses import parse_path
 from ..model.opaque import from_pulumi
-from ..model.resource import stack_in
+from ..model.resource import name_in, stack_in
 from ..model.resource_types import IMAGES, STACK, about
 from .document import Assumptions, Document, Source, Step
 from .export import read_states
 from .states import StateReader, type_in, well_formed
 
+_DEFAULT_AWS = re.compile(r"::pulumi:providers:aws::default(?:_\w+)?$")
 _REPLACING = {"replace", "create-replacement", "import-replacement"}
 # The engine gives these as reasons, for its own replacements.
 _NOT_INPUTS = {name: name for name in ("replaceWith", "deletedWith", "replacementTrigger")} | {"id": "--replace"}
@@ -68,6 +71,7 @@ def read_digest(
             (steps if is_read else others).append(
                 replace(step, provider_is_upgraded=step.new.program.provider in upgraded)
             )
+    others += _infer_moved_providers([*steps, *others], (digest.get("config") or {}).get("aws:region"))
     unchanged = {entry["urn"] for entry in entries if entry["op"] in ("same", "refresh")}
     parents = {each["urn"]: (each.get("newState") or each.get("oldState") or {}).get("parent") for each in entries}
     return Document(
@@ -83,6 +87,29 @@ def read_digest(
         refreshed=any(entry["op"] == "refresh" for entry in entries),
         failed=failed,
     )
+
+
+def _infer_moved_providers(steps: list[Step], region: Any) -> list[Step]:
+    """Makes a step for each default AWS provider whose region changes, since a preview leaves that provider out.
+
+    `region` is the one in the stack's config. It is new if resources move to it, and none was there before.
+    """
+    listed = {step.new.urn for step in steps}
+    old_regions: dict[str, list[Any]] = defaultdict(list)
+    with_moves = set()
+    for step in steps:
+        provider = step.new.program.provider
+        if _DEFAULT_AWS.search(provider) and step.before_refresh and "region" in step.before_refresh.inputs:
+            old_regions[provider].append(step.before_refresh.inputs["region"])
+            if "region" in step.reasons and step.new.inputs.get("region") == region:
+                with_moves.add(provider)
+    inferred = []
+    for urn in sorted(with_moves - listed):
+        if region not in old_regions[urn]:
+            new = Resource(type_in(urn), name_in(urn), urn, {"region": region})
+            old = replace(new, inputs={"region": mode(map(str, old_regions[urn]))})
+            inferred.append(Step("update", new, old, old, (("region",),)))
+    return inferred
 
 
 def _is_custom(urn: str, states: Mapping[str, Any]) -> bool:

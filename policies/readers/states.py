@@ -59,9 +59,6 @@ class StateReader:
         sources = dict(state.get("propertyDependencies") or {})
         if (trigger := from_pulumi(state.get("replacementTrigger"))) is not None:
             sources["replacementTrigger"] = state.get("dependencies")
-        # A task definition's inputs cannot be modified, but its tags can.
-        is_immutable = type_in(state["urn"]) == TASK_DEFINITION
-        sent_at = state.get("created") if is_immutable else state.get("modified") or state.get("created")
         frames = _frames_of(state, self._states)
         return Resource(
             type=type_in(state["urn"]),
@@ -75,7 +72,7 @@ class StateReader:
                 ignore_tags=settings.ignore_tags,
                 source=next(iter(frames), None),
                 callers=tuple(frames[1:]),
-                run_at=time_in(sent_at),
+                run_at=read_time_sent(state),
                 provider=provider,
                 replaced_with=tuple(filter(None, [state.get("deletedWith"), *(state.get("replaceWith") or ())])),
                 replacement_trigger=trigger,
@@ -92,6 +89,12 @@ def _settings_of(inputs: Mapping[str, Any]) -> _ProviderSettings:
         ignore_tags=from_pulumi(inputs.get("ignoreTags")),
         default_tags_are_secret=is_secret_setting(inputs.get("defaultTags")),
     )
+
+
+def read_time_sent(state: Mapping[str, Any]) -> float | None:
+    """When the resource's inputs were last sent. Those of a task definition cannot be modified, but its tags can."""
+    is_immutable = type_in(state["urn"]) == TASK_DEFINITION
+    return time_in(state.get("created") if is_immutable else state.get("modified") or state.get("created"))
 
 
 def time_in(text: str | None) -> float | None:

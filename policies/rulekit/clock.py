@@ -53,6 +53,11 @@ def is_calendar(old: object, new: object, last_run: float | None, this_run: floa
     return any(_is_period_of(last_run, a) and _is_period_of(this_run, b) for a, b in _changes(old, new, _DAY))
 
 
+def may_hold_a_time(text: str) -> bool:
+    """Whether a text holds something in the form of a time, a minute or a day."""
+    return any(form.search(text) for form in (_TIME, _MINUTE, _DAY))
+
+
 def _is_period_of(run: float | None, written: str) -> bool:
     """`written` is a day or a minute, in UTC or in local time."""
     digits = re.sub(r"\D", "", written)
