@@ -14,12 +14,13 @@ from urllib.parse import quote
 from ..diagnosis.changes import Changes
 from ..diagnosis.evidence import Hindrance, HookState, Live
 from ..diagnosis.examine import wants_a_second_preview
+from ..diagnosis.last_run import lacks_a_needed_time
 from ..model import TASK_DEFINITION, Resource
 from ..model.opaque import is_hidden
 from ..model.resource import SourceLine
 from ..readers import Assumptions, Document, InputError, Step, export, preview
 from ..readers.files import path_from
-from ..readers.states import well_formed
+from ..readers.states import read_time_sent, well_formed
 from ..runner.isolation import Warn
 from . import failures, saved_refreshes
 from .cli import Cli, json_in
@@ -43,6 +44,10 @@ _HOOK_NOTES: dict[HookState, str] = {
 _FAILS_WITH_THE_HOOK = "The preview fails only with the hook that fills unknown values, so this is from one without it"
 _FAILED_ONCE = "A preview failed, and passed when it was run again"
 _NO_PIPE = "Pulumi could reach no pipe for its plan, so this run went on without the secrets."
+_NO_TIMES = (
+    "The time of the last run could not be read, so a value from the clock may be called an edit. "
+    "Pulumi's error is on standard error, in the job's log."
+)
 _NO_HISTORY = (
     "The stack's history could not be read, so a change that a saved `pulumi refresh` brought in may be called an "
     "edit. Pulumi's error is on standard error, in the job's log."
@@ -119,6 +124,8 @@ class LiveStack:
         self._notes += [*filter(None, [_HOOK_NOTES.get(live.hook)]), *[_NO_PIPE] * (live.hindrance == "no pipe")]
         if any(step.before_refresh for step in changes.around_ecs()):
             live = self._with_saved_refreshes(live)
+        if lacks_a_needed_time(changes.around_ecs()):
+            live = replace(live, sent_at=self._read_times_sent())
         if not first.failure and wants_a_second_preview(document, live, warn):
             self._progress("The program sends something new. Previewing again, to tell an edit from a changing value")
             second = self._preview_with_the_hook()
@@ -233,6 +240,18 @@ class LiveStack:
             self._notes.append(_NO_HISTORY)
             self._asides.append(error)
             return live
+
+    def _read_times_sent(self) -> dict[str, float]:
+        """Reads from an export when each resource was last sent, by URN."""
+        try:
+            with well_formed(PULUMI, "pulumi stack export"):
+                states = self._exported.values() if self._exported else self._export()
+                times = {state["urn"]: read_time_sent(state) for state in states if not state.get("delete")}
+        except InputError as error:
+            self._notes.append(_NO_TIMES)
+            self._asides.append(error)
+            return {}
+        return {urn: sent_at for urn, sent_at in times.items() if sent_at}
 
     def _add_frames(self, digest: Json, notes: Notes) -> None:
         """Older CLIs keep no call stack, and none keeps the line of an awsx component or of an ES module's source."""
