@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -114,6 +114,7 @@ class LiveStack:
             errors=self._errors_of(first),
             notes=lambda: [*dict.fromkeys(self._notes)],
             refreshed=bool({"--refresh", "--refresh=true", "-r"}.intersection(self._arguments)),
+            may_miss_resources=bool(first.notes.skipped_callbacks),
             hindrance=first.hindrance,
             hook=self._state_of_the_hook(first, document),
             hook_events={urn: first.notes.events(*around) for urn, around in urns.items()},
@@ -122,6 +123,8 @@ class LiveStack:
             written_at=LineFinder(self._project.parent, [self._project, *self._config_files()], everything).written_at,
         )
         self._notes += [*filter(None, [_HOOK_NOTES.get(live.hook)]), *[_NO_PIPE] * (live.hindrance == "no pipe")]
+        if first.notes.skipped_callbacks and not first.failure:  # a failure stops callbacks too, and says so itself
+            self._notes.append(_describe_skipped(first.notes.skipped_callbacks))
         if any(step.before_refresh for step in changes.around_ecs()):
             live = self._with_saved_refreshes(live)
         if lacks_a_needed_time(changes.around_ecs()):
@@ -310,6 +313,15 @@ class LiveStack:
         folder = self._project.parent / (setting_of(self._project, "stackConfigDir") or "")
         names = (f"Pulumi.{self._stack_name or '*'}.{ending}" for ending in ("yaml", "yml", "json"))
         return [file for name in names for file in sorted(folder.glob(name))]
+
+
+def _describe_skipped(callbacks: Collection[SourceLine]) -> str:
+    first = min(callbacks, key=lambda each: (each.file, each.line))
+    others = f" and {len(callbacks) - 1} more" if len(callbacks) > 1 else ""
+    return (
+        f"The preview skipped the `apply` at {path_from(Path.cwd(), Path(first.file))}:{first.line}{others}, since "
+        "a value is not known yet. Any resources that are made there are missing from this answer."
+    )
 
 
 def _needs_export(document: Document) -> bool:

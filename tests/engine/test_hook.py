@@ -142,6 +142,26 @@ def test_a_definition_made_inside_an_apply_is_not_passed_in_silence(stack):
     assert (code, ["inside an `apply`" in gap["reason"] for gap in answer["unchecked"]]) == (0, [True])
 
 
+def test_a_service_in_a_skipped_callback_only_may_be_deleted(stack, language):
+    stack.env |= {"CASE": "skipped", "SERVICE": "1"}
+    assert stack.up(pack=None).exit_code == 0
+    stack.env["STANDIN_CONTEXT_HASH"] = "2"
+    source, target = FILES[language]
+    lines = (PROGRAMS / source).read_text(encoding="utf-8").splitlines()
+    [line] = [number for number, text in enumerate(lines, 1) if text.endswith(" skipped")]
+    code, answer = ask(stack, "skipped", "--replay")
+    assert [(each["fate"], each["certain"]) for each in answer["services"]] == [("deleted", False)]
+    assert [note.partition(",")[0] for note in answer["notes"]] == [
+        f"The preview skipped the `apply` at {target}:{line}"
+    ]
+    assert code == 0
+
+    del stack.env["SERVICE"]  # what is left goes into an input or an invoke, or only computes a value
+    _, answer = ask(stack, "skipped")
+    assert [(each["fate"], each["certain"]) for each in answer["services"]] == [("deleted", True)]
+    assert answer["notes"] == []
+
+
 def test_with_an_sdk_that_it_does_not_understand_it_stands_back(stack, language):
     changed = (
         "import pulumi.runtime.resource as r\nreal = r.prepare_resource\nr.prepare_resource = lambda *a: real(*a)\n"

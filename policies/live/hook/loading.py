@@ -12,7 +12,7 @@ from typing import Any
 from ...diagnosis.evidence import HookState
 from ...ecs.shapes import Address
 from ...model import Resource
-from ...model.resource import name_in, types_in
+from ...model.resource import SourceLine, name_in, types_in
 from . import SETTINGS
 
 _HERE = Path(__file__).resolve().parent
@@ -49,10 +49,14 @@ class Notes:
 
     def __init__(self, written: bytes = b"") -> None:
         self._by_resource: dict[tuple[str, str], list[dict[str, Any]]] = defaultdict(list)
+        self.skipped_callbacks: set[SourceLine] = set()  # those that may make resources
         for line in written.splitlines():
             with suppress(ValueError):  # a full disk can cut a line short
                 note = json.loads(line)
-                self._by_resource[note["type"], note["name"]].append(note)
+                if note["event"] == "skipped":
+                    self.skipped_callbacks.update(SourceLine(*each) for each in note["lines"])
+                else:
+                    self._by_resource[note["type"], note["name"]].append(note)
 
     @property
     def hook_ran(self) -> bool:

@@ -1,17 +1,16 @@
 """The hook in a Python program. It fills a task definition's text and awsx's containers, on their way to the engine."""
 
+import atexit
 import functools
 import inspect
 import json
 import os
 import sys
-import sysconfig
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib import import_module
 from itertools import zip_longest
-from pathlib import Path
 from typing import Any
 
 import pulumi
@@ -19,7 +18,9 @@ import pulumi
 from ...ecs.shapes import CONTAINERS, Address, Shape
 from ...filling import CONTAINER, Filling, awsx_arguments, field_name, fields_of, member_of, with_fields
 from ...jsontext.placeholders import HOOKS_PLACEHOLDER
+from .own_files import own_path
 from .recipes import BUILDERS, Evaluation, is_replaying, record
+from .skipped import SkippedCallbacks
 
 _TASK_DEFINITION = "aws:ecs/taskDefinition:TaskDefinition"  # importing `model` would slow the program down
 _TEXT_INPUTS = {"containerDefinitions", "container_definitions"}
@@ -30,7 +31,6 @@ _AWSX = awsx_arguments(_AWSX_CONTAINER)
 _CALLS = ("invoke", "invoke_single", "invoke_async", "invoke_output", "invoke_output_single", "call", "call_single")
 _KINDS: dict[str, Any] = {"string": str, "integer": (int, float), "boolean": bool, "array": (list, tuple)}
 _STAND_INS = Filling(HOOKS_PLACEHOLDER)
-_LIBRARIES = (Path(__file__).parent, Path(pulumi.__file__).parents[1], Path(sysconfig.get_path("stdlib")))
 
 Note = Callable[..., bool]
 
@@ -56,13 +56,15 @@ def install(settings: str) -> None:
     if not _append(options["notes"], ""):
         return
     note = functools.partial(_note, options["notes"])
-    record()
-    resources.prepare_resource = _filling(resources.prepare_resource, options["replay"], note)
+    skipped = SkippedCallbacks()
+    record(skipped.see_output)
+    atexit.register(_note_skipped, options["notes"], skipped)
+    resources.prepare_resource = _filling(resources.prepare_resource, options["replay"], note, skipped)
     rpc.transfer_properties = _watching(rpc.transfer_properties, note)
     rpc.deserialize_property = _veiling(rpc.deserialize_property, rpc.UNKNOWN)
     pulumi.Resource.__new__ = _not_in_a_replay(_new_resource)  # type: ignore[method-assign]
     for name in filter(functools.partial(hasattr, pulumi.runtime), _CALLS):
-        setattr(pulumi.runtime, name, _not_in_a_replay(getattr(pulumi.runtime, name)))
+        setattr(pulumi.runtime, name, _not_in_a_replay(_watch_arguments(getattr(pulumi.runtime, name), skipped)))
 
 
 def _new_resource(cls: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -76,6 +78,11 @@ def _note(file: str, resource: Any, event: str, **more: object) -> bool:
     return _append(file, json.dumps({"event": event, "type": resource._type, "name": resource._name, **more}) + "\n")
 
 
+def _note_skipped(file: str, skipped: SkippedCallbacks) -> None:
+    with suppress(Exception):  # it looks at the program's objects, and must not add an error to the program's output
+        _append(file, json.dumps({"event": "skipped", "lines": skipped.find_lines()}) + "\n")
+
+
 def _append(file: str, text: str) -> bool:
     """Appends in one write, since other processes may append too. It never creates the file."""
     try:
@@ -85,10 +92,11 @@ def _append(file: str, text: str) -> bool:
         return False
 
 
-def _filling(prepare: Any, replay: bool, note: Note) -> Any:
+def _filling(prepare: Any, replay: bool, note: Note, skipped: SkippedCallbacks) -> Any:
     """This comes after the program's own transformations, so none of them sees a placeholder."""
 
     def fill(res: Any, ty: str, custom: bool, remote: bool, props: Any, *rest: Any, **more: Any) -> Any:
+        skipped.see_inputs(props)
         look_inside = functools.partial(_look_inside, replay, functools.partial(note, res))
         if ty == "pulumi:pulumi:Stack":
             note(res, "ready")
@@ -184,21 +192,11 @@ def _watching(transfer: Any, note: Note) -> Any:
 
     def watch(res: Any, *rest: Any, **more: Any) -> Any:
         frames = ((frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(sys._getframe()))
-        if own := [(path, line) for file, line in frames if (path := _users_path(file))]:
+        if own := [(path, line) for file, line in frames if (path := own_path(file))]:
             note(res, "made", frames=own)
         return transfer(res, *rest, **more)
 
     return watch
-
-
-@functools.cache
-def _users_path(file: str) -> str | None:
-    path = Path(file).resolve()
-    return (
-        str(path)
-        if path.suffix == ".py" and not any(path.is_relative_to(each.resolve()) for each in _LIBRARIES)
-        else None
-    )
 
 
 def _veiling(deserialize: Any, unknown: str) -> Any:
@@ -208,6 +206,17 @@ def _veiling(deserialize: Any, unknown: str) -> Any:
         return deserialize(unknown if isinstance(value, str) and HOOKS_PLACEHOLDER in value else value, *rest, **more)
 
     return veil
+
+
+def _watch_arguments(call: Any, skipped: SkippedCallbacks) -> Any:
+    """Wraps a call to a provider, whose arguments count as inputs."""
+
+    @functools.wraps(call)
+    def watched(*args: Any, **kwargs: Any) -> Any:
+        skipped.see_inputs((args, kwargs))
+        return call(*args, **kwargs)
+
+    return watched
 
 
 def _not_in_a_replay(call: Any) -> Any:

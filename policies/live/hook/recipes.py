@@ -34,6 +34,8 @@ class Recipe:
     is_users: bool = False
     builder: str | None = None  # one of BUILDERS, or None for an `apply`
     returned: pulumi.Output[Any] | None = None  # by the callback, when it ran on the real value
+    has_run: bool = False  # the SDK called the callback, which a replay does not count as
+    result: Any = None  # what the callback returned then, which may hold Outputs
 
     @property
     def makes_text(self) -> bool:
@@ -71,6 +73,8 @@ def _recording_apply(apply: Any, on_made: Listener) -> Any:
 
         def run(value: Any) -> Any:
             result = _quietly(func, value) if is_replaying.get() else func(value)
+            recipe.has_run = True
+            recipe.result = result
             if isinstance(result, pulumi.Output) and not (run_with_unknowns and pulumi.contains_unknowns(value)):
                 recipe.returned = result
             return result

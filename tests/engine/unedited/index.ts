@@ -79,6 +79,21 @@ const cases: Record<string, () => void> = {
         new aws.ecs.Service("api", { taskDefinition: made });
     },
 
+    skipped() {
+        const encode = (ref: string) => JSON.stringify([web({ image: ref, environment: [] })]);
+        const serve = (ref: string) => new aws.ecs.Service("inner", { taskDefinition: task("inner", encode(ref)).arn });
+        const describe = (ref: string) => encode(ref).length.toString();
+        task("api", image.apply(encode));
+        const nested = pulumi.output("a").apply(async () => ({ size: pulumi.concat(image.apply(describe)) }));
+        new aws.ssm.Parameter("nested", { type: "String", value: "a", tags: nested });
+        module.exports.url = image.apply((ref) => `https://${ref.split("@")[0]}`);
+        if (process.env.SERVICE) {
+            image.apply(serve); // skipped
+        } else {
+            aws.ecs.getTaskDefinitionOutput({ taskDefinition: image.apply(describe) });
+        }
+    },
+
     classic() {
         new awsx.classic.ecs.FargateTaskDefinition("classic", { container: { image, environment: NO_VALUE as [] } });
     },

@@ -89,4 +89,26 @@ def inside():
     aws.ecs.Service("api", task_definition=made)
 
 
+def skipped():
+    class Encoder:  # the hook cannot tell that its methods make no resource
+        def encode(self, ref):
+            return json.dumps([web(image=ref, environment=[])])
+
+        def describe(self, ref):
+            return str(len(ref))
+
+    def serve(ref):
+        aws.ecs.Service("inner", task_definition=task("inner", encoder.encode(ref)).arn)
+
+    encoder = Encoder()
+    task("api", image.apply(encoder.encode))
+    nested = Output.from_input("a").apply(lambda _: {"size": Output.concat(image.apply(encoder.describe))})
+    aws.ssm.Parameter("nested", type="String", value="a", tags=nested)
+    pulumi.export("url", image.apply(lambda ref: f"https://{ref.split('@')[0]}"))
+    if os.environ.get("SERVICE"):
+        image.apply(serve)  # skipped
+    else:
+        aws.ecs.get_task_definition_output(task_definition=image.apply(encoder.describe))
+
+
 globals()[os.environ["CASE"]]()

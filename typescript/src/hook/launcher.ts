@@ -2,7 +2,8 @@
 import Module from "node:module";
 import { join } from "node:path";
 
-import { canSendTo, keepSourceMaps } from "./notes";
+import { keepSourceMaps } from "./frames";
+import { canSendTo } from "./notes";
 import { hookEachSdk, type Settings } from "./program";
 
 const RUN_PATH = "PULUMI_LANGUAGE_NODEJS_RUN_PATH";

@@ -7,7 +7,8 @@ import { awsxArguments, Filling, isObject, mapValues, type Output, type Place, t
 import { CONTAINER_FIELDS } from "../schema";
 import { CONTAINERS, fieldName, memberOf, type Shape, takesText } from "../shapes";
 import { canHideFromClosures, hideFromClosures, standsFor } from "./closures";
-import { send, usersFrames } from "./notes";
+import { findOwnFrames } from "./frames";
+import { send } from "./notes";
 import {
     BUILDERS,
     Evaluation,
@@ -17,6 +18,7 @@ import {
     recordingBuilder,
     replaying,
 } from "./recipes";
+import { findSkippedLines, markAsUsed, watchApply } from "./skipped";
 
 type Exports = Record<string, unknown>;
 type Note = (event: string, more?: object) => boolean;
@@ -47,6 +49,7 @@ const classicAwsx: string[] = [];
 /** Each copy of the SDK is hooked as soon as it is loaded, before anything can take a reference to its functions. */
 export function hookEachSdk(settings: Settings): void {
     hideFromClosures();
+    process.on("exit", () => send(settings.notes, { event: "skipped", lines: findSkippedLines() }));
     const prototype = Module.prototype as unknown as { load(this: Module, file: string): unknown };
     const load = prototype.load;
     prototype.load = function (file) {
@@ -83,13 +86,13 @@ function hook(index: Module, settings: Settings): void {
             }
         }
     };
-    wrap("apply", (apply) => recordingApply(sdk, apply), (outputs.Output as Func).prototype);
+    wrap("apply", (apply) => watchApply(recordingApply(sdk, apply)), (outputs.Output as Func).prototype);
     BUILDERS.forEach((name) => wrap(name, (build) => recordingBuilder(sdk, build, name), outputs, sdk));
     wrap("registerResource", (register) => filling(sdk, register, settings), resources, sdk.runtime);
     for (const name of ["registerResource", "readResource"]) {
         wrap(name, notInAReplay, resources, sdk.runtime);
     }
-    CALLS.forEach((name) => wrap(name, notInAReplay, calls, sdk.runtime));
+    CALLS.forEach((name) => wrap(name, (call) => notInAReplay(watchArguments(sdk, call)), calls, sdk.runtime));
 
     // What comes back from the engine, as an output or to a transform, is unknown again.
     const veil = (value: unknown): unknown => {
@@ -118,6 +121,14 @@ function hook(index: Module, settings: Settings): void {
     );
 }
 
+/** Wraps a call to a provider, whose arguments count as inputs. */
+function watchArguments(sdk: Sdk, call: Func): Func {
+    return (...args) => {
+        markAsUsed(sdk, args[1]);
+        return call(...args);
+    };
+}
+
 function notInAReplay(call: Func): Func {
     return (...args) => {
         if (replaying.getStore()) {
@@ -141,13 +152,14 @@ function filling(sdk: Sdk, register: Func, { replay, notes }: Settings): Func {
         const isTrusted = (callback: Func) => isClassic && classicAwsx.some((text) => text.includes(String(callback)));
         const look = (output: Output, shape: Shape, place: Place) =>
             lookInside(sdk, output, shape, { place, replay, note, isTrusted });
+        markAsUsed(sdk, props);
         const filler = new Filling(sdk, HOOKS_PLACEHOLDER, look);
         if (type === "aws:ecs/taskDefinition:TaskDefinition") {
             args[7] = filler.filled(props, TEXT_INPUT);
         } else if (remote && type.startsWith("awsx:ecs:")) {
             args[7] = filler.filled(props, AWSX_INPUTS);
         }
-        note("made", { frames: usersFrames() });
+        note("made", { frames: findOwnFrames() });
         return register(...args);
     };
 }

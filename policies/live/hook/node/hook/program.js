@@ -12,8 +12,10 @@ const filling_1 = require("../filling");
 const schema_1 = require("../schema");
 const shapes_1 = require("../shapes");
 const closures_1 = require("./closures");
+const frames_1 = require("./frames");
 const notes_1 = require("./notes");
 const recipes_1 = require("./recipes");
+const skipped_1 = require("./skipped");
 const SDK_FILE = /[\\/]@pulumi[\\/]pulumi[\\/]index\.js$/;
 const CLASSIC_AWSX_FILE = /[\\/]@pulumi[\\/]awsx[\\/](classic[\\/])?ecs[\\/](container|taskDefinition)\.js$/;
 const REGISTER_RESOURCE = /^function \w+\(res, parent, t, name, custom, remote, newDependency, props\b/;
@@ -28,6 +30,7 @@ const TYPES = { string: "string", integer: "number", boolean: "boolean" };
 const classicAwsx = [];
 function hookEachSdk(settings) {
     (0, closures_1.hideFromClosures)();
+    process.on("exit", () => (0, notes_1.send)(settings.notes, { event: "skipped", lines: (0, skipped_1.findSkippedLines)() }));
     const prototype = node_module_1.default.prototype;
     const load = prototype.load;
     prototype.load = function (file) {
@@ -62,13 +65,13 @@ function hook(index, settings) {
             }
         }
     };
-    wrap("apply", (apply) => (0, recipes_1.recordingApply)(sdk, apply), outputs.Output.prototype);
+    wrap("apply", (apply) => (0, skipped_1.watchApply)((0, recipes_1.recordingApply)(sdk, apply)), outputs.Output.prototype);
     recipes_1.BUILDERS.forEach((name) => wrap(name, (build) => (0, recipes_1.recordingBuilder)(sdk, build, name), outputs, sdk));
     wrap("registerResource", (register) => filling(sdk, register, settings), resources, sdk.runtime);
     for (const name of ["registerResource", "readResource"]) {
         wrap(name, notInAReplay, resources, sdk.runtime);
     }
-    CALLS.forEach((name) => wrap(name, notInAReplay, calls, sdk.runtime));
+    CALLS.forEach((name) => wrap(name, (call) => notInAReplay(watchArguments(sdk, call)), calls, sdk.runtime));
     const veil = (value) => {
         if (typeof value === "string") {
             return value.includes(recipes_1.HOOKS_PLACEHOLDER) ? rpc.unknownValue : value;
@@ -81,6 +84,12 @@ function hook(index, settings) {
     };
     wrap("deserializeProperty", (read) => (value, ...rest) => read(veil(value), ...rest), rpc);
     wrap("deserializeProperties", (read) => (struct, ...rest) => read(veilStruct(struct), ...rest), rpc);
+}
+function watchArguments(sdk, call) {
+    return (...args) => {
+        (0, skipped_1.markAsUsed)(sdk, args[1]);
+        return call(...args);
+    };
 }
 function notInAReplay(call) {
     return (...args) => {
@@ -98,6 +107,7 @@ function filling(sdk, register, { replay, notes }) {
         const isClassic = parent?.__pulumiType?.startsWith("awsx:x:ecs:") === true;
         const isTrusted = (callback) => isClassic && classicAwsx.some((text) => text.includes(String(callback)));
         const look = (output, shape, place) => lookInside(sdk, output, shape, { place, replay, note, isTrusted });
+        (0, skipped_1.markAsUsed)(sdk, props);
         const filler = new filling_1.Filling(sdk, recipes_1.HOOKS_PLACEHOLDER, look);
         if (type === "aws:ecs/taskDefinition:TaskDefinition") {
             args[7] = filler.filled(props, TEXT_INPUT);
@@ -105,7 +115,7 @@ function filling(sdk, register, { replay, notes }) {
         else if (remote && type.startsWith("awsx:ecs:")) {
             args[7] = filler.filled(props, AWSX_INPUTS);
         }
-        note("made", { frames: (0, notes_1.usersFrames)() });
+        note("made", { frames: (0, frames_1.findOwnFrames)() });
         return register(...args);
     };
 }
