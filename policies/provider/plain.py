@@ -1,7 +1,11 @@
-"""Reads and checks a plain text in one pass, several times faster than the decoder and the schema in turn.
+"""Reads and checks a plain text in one pass, as a fast path beside the decoder and the schema.
 
-A text is plain if the provider sends it exactly as it is written, and it satisfies the schema. Most are. For any other
-this gives up, so it never has to say what is wrong.
+A text is plain if the provider sends it exactly as it is written, and it satisfies the schema. Most are. On any other
+text this gives up and leaves it to the decoder, so it never has to say what is wrong.
+
+It is here because `check` needs it. On the exports of scripts/bench/workloads.py, with 500 task definitions, `check`
+takes 1.8 times the CPU time without it if each has 10 variables, and 3.2 times if each has 40. Those are the ratios of
+the medians of five interleaved runs, with `read_plain` made to return None in every other one.
 """
 
 import re
@@ -24,7 +28,10 @@ class _NotPlainError(Exception):
 
 
 def read_plain(parsed: Any, too_new: frozenset[str]) -> tuple[Any, ...] | None:
-    """`parsed` has objects as tuples of pairs. `too_new` are the fields that this version of the provider drops."""
+    """Returns the frozen containers, or None if the text is not plain.
+
+    `parsed` has objects as tuples of pairs. `too_new` are the fields that this version of the provider drops.
+    """
     try:
         containers: tuple[Any, ...] = _containers_reader(too_new)(parsed)
     except (_NotPlainError, KeyError):
