@@ -8,7 +8,7 @@ import { CONTAINER, CONTAINERS, fieldName, memberOf, type Shape, takesText } fro
 export type Sdk = typeof pulumi;
 export type Output = pulumi.Output<unknown>;
 
-/** In a resource's inputs, by index and by the proper names of fields. */
+/** A place in a resource's inputs, by index and by the proper names of fields. */
 export type Place = (string | number)[];
 
 export const PLACEHOLDER = "(known after up)";
@@ -16,18 +16,18 @@ export const PLACEHOLDER = "(known after up)";
 /** One container, or a list or a map of them. Which it is shows only in the value. */
 export const ANY_CONTAINERS: Shape = { kind: "map", item: CONTAINER };
 
-/** Where awsx's ECS components take their containers. */
+/** Returns the shape of an awsx ECS component's arguments, as far as they hold containers. */
 export function awsxArguments(container: Shape): Shape {
     const fields: Record<string, Shape> = { container, containers: { kind: "map", item: container } };
     return { kind: "object", fields: { ...fields, taskDefinitionArgs: { kind: "object", fields } } };
 }
 
-/** The SDK's typings leave out the second parameter of `apply`, which makes it run on an unknown value too. */
+/** Like `apply`, but runs on an unknown value too. The SDK's typings leave out the parameter for that. */
 export function applyEvenIfUnknown(output: Output, func: (resolved: unknown) => unknown): Output {
     return (output as unknown as { apply(func: unknown, runWithUnknowns: boolean): Output }).apply(func, true);
 }
 
-/** An object whose fields are data, unlike a resource such as a port mapping's `targetGroup`. */
+/** Whether a value is an object whose fields are data, unlike a resource such as a port mapping's `targetGroup`. */
 export function isObject(sdk: Sdk, value: unknown): value is Record<string, unknown> {
     const isSpecial = Array.isArray(value) || value instanceof Promise || sdk.Output.isInstance(value);
     return typeof value === "object" && value !== null && !isSpecial && !sdk.Resource.isInstance(value);
@@ -55,7 +55,7 @@ export class Filling {
         private readonly lookInside?: (output: Output, shape: Shape, place: Place) => unknown,
     ) {}
 
-    /** A value of the same form. Only places that take free text are filled. */
+    /** Copies a value, with a placeholder for each unknown string. Only places that take free text are filled. */
     filled(value: unknown, expected: Shape, place: Place = []): unknown {
         if (value instanceof Promise) {
             return value.then((resolved) => this.filled(resolved, expected, place));
@@ -78,7 +78,7 @@ export class Filling {
         });
     }
 
-    /** For a value of which nothing is known. */
+    /** Returns what takes the place of a value of which nothing is known. */
     standIn(shape: Shape): unknown {
         if (shape === CONTAINER_FIELDS.environment || shape === CONTAINER_FIELDS.secrets) {
             return [mapValues(shape.item?.fields ?? {}, () => this.placeholder)];

@@ -1,4 +1,4 @@
-// `ignoreChanges` on an awsx component does nothing, because awsx passes no option on to its children.
+// Gets `ignoreChanges` to awsx's child service. On the component it does nothing: awsx passes no option on.
 import * as pulumi from "@pulumi/pulumi";
 
 /** A transform, for the `transforms` option of an awsx service, that gives its child service these `ignoreChanges`. */

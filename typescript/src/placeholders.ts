@@ -32,7 +32,11 @@ export function previewAwsxContainers(): void {
     }
 }
 
-/** An update plan would hold the placeholder and refuse the real value. PULUMI_EXPERIMENTAL always makes one. */
+/**
+ * Whether to put placeholders in: only in a preview, and not in one that makes an update plan.
+ *
+ * A plan would hold the placeholder and refuse the real value. PULUMI_EXPERIMENTAL always makes one.
+ */
 function isOn(): boolean {
     const plans = /^(1|true)$/i.test(process.env.PULUMI_EXPERIMENTAL ?? "");
     const switchedOff = process.env.ECS_DIFF_GUARD_PLACEHOLDERS?.toLowerCase() === "off";

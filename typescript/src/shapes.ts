@@ -9,9 +9,9 @@ export type List<T> = readonly Field<T>[];
 export interface Shape {
     kind: "object" | "map" | "array" | "string" | "integer" | "boolean";
     fields?: Record<string, Shape>;
-    /** Of an array or a map. */
+    /** The shape of an array's or a map's entries. */
     item?: Shape;
-    /** Of an enum. */
+    /** The values that an enum allows. */
     words?: string[];
     required?: string[];
     minimum?: number;

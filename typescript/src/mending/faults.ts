@@ -30,7 +30,7 @@ const MIX_UPS = new Map([
 ]);
 const TASK_INPUTS = "executionRoleArn family networkMode requiresCompatibilities runtimePlatform taskRoleArn volumes";
 
-/** Why this is no list of containers at all. */
+/** Says why a value is no list of containers at all, or returns undefined if it is one. */
 export function notAList(value: unknown): Finding | undefined {
     const fault = (problem: string, fix: string) => ({
         problem: `containerDefinitions ${problem}`,
@@ -59,7 +59,7 @@ export class Faults {
     /** The dropped keys that were meant for a missing field, and are reported with it. */
     private readonly misspelt = new Set<Node>();
 
-    /** Marks each faulty place first, since a finding names its container and its variable only if they are sound. */
+    /** Marks every faulty place. Findings are worded later, since they name only sound containers and variables. */
     constructor(private readonly decoded: Decoded) {
         this.check(decoded.root);
     }
@@ -105,7 +105,7 @@ export class Faults {
         }
     }
 
-    /** The problem and the fix. */
+    /** Returns the problem and the fix, if the schema rules this value out. */
     private impossible(node: Node, { words, minimum, maximum, minItems, notBlank }: Shape): string[] | undefined {
         const [text, value] = [node.value as string, node.value as number];
         if (words && !words.includes(text)) {
@@ -169,7 +169,7 @@ function meantField(key: Node): string | undefined {
     return MIX_UPS.get(`${listOf(key)} ${written.toLowerCase()}`) ?? closest(written, fields);
 }
 
-/** In a variable without a value, the mending says what to do with the key. */
+/** Whether a stray key is in a variable without a value. The mending says what to do with that key. */
 function standsForAValue(key: Node): boolean {
     const entry = key.parent as Node;
     return listOf(key) === "environment" && entry.get("value").absent && entry.get("name").given;

@@ -1,4 +1,5 @@
-// Mends container definitions, so that ECS stores them as they were sent. test/cases.jsonl holds this to Python's results.
+// Mends container definitions, so that ECS stores them as they were sent.
+// The cases in test/cases.jsonl check that the results equal Python's.
 import * as pulumi from "@pulumi/pulumi";
 
 import { applyEvenIfUnknown, isObject, mapValues, shapeOfContainers } from "../filling";
@@ -17,11 +18,11 @@ export class DefinitionError extends Error {
 }
 
 export interface MendingOptions {
-    /** The task's. In the mode `host`, each port mapping gets its `hostPort`. */
+    /** The task's network mode. In the mode `host`, each port mapping gets its `hostPort`. */
     networkMode?: pulumi.Input<string | undefined>;
 }
 
-/** What one pass over the containers says. */
+/** How one pass over the containers words its messages. */
 interface Wording {
     warn: boolean;
     /** Whether the containers hold a secret. Then messages hide their keys and their unusual names. */
@@ -32,7 +33,7 @@ type Members = Record<Step, unknown>;
 type Containers = pulumi.Input<readonly pulumi.Input<Container>[]>;
 
 /**
- * Use in place of `jsonStringify`, with `Output`s anywhere.
+ * Encodes containers as JSON that ECS stores as it was sent. Use it in place of `jsonStringify`; it takes `Output`s.
  *
  * Leaves out variables without a value and exact repeats, and writes out the defaults that ECS would add. Throws
  * `DefinitionError` for any other fault, in a preview too. The result is secret if any input is.
@@ -56,7 +57,7 @@ export function containerDefinitions(
 }
 
 /**
- * The same mending for awsx: one container, or a list or a map of them, comes back in the form that it had.
+ * Mends containers for awsx. One container, or a list or a map of them, comes back in the form that it had.
  *
  * A field that holds an `Output` comes back as one.
  */
@@ -126,7 +127,7 @@ function mendLater(
     };
 }
 
-/** The same form, with each container changed. */
+/** Applies `change` to one container, or to each in a list or a map, and keeps that form. */
 function eachContainer(containers: unknown, change: (container: unknown, path: Step[]) => unknown): unknown {
     const shape = shapeOfContainers(pulumi, containers);
     if (shape === CONTAINERS) {
@@ -148,7 +149,7 @@ function stable(containers: unknown, networkMode: unknown, wording: Wording): un
     return mended;
 }
 
-/** awsx names a container after its key, and takes a port mapping's target group out. */
+/** Returns a container as awsx would send it: named after its key, and without its port mappings' target groups. */
 function asAwsxSends(container: unknown, [key]: Step[]): unknown {
     const sent = copied(container);
     if (!isObject(pulumi, sent)) {
@@ -165,7 +166,7 @@ function asAwsxSends(container: unknown, [key]: Step[]): unknown {
     };
 }
 
-/** Throws if something has no edit that mends it. */
+/** Returns the edits that mend the containers. Throws if a fault has none. */
 function editsOf(containers: unknown, networkMode: unknown, { warn, isSecret }: Wording): Mend["edits"] {
     const refuse = (findings: Finding[]) =>
         new DefinitionError(`These container definitions cannot be fixed:\n${describeAll(findings)}`);
@@ -187,7 +188,7 @@ function editsOf(containers: unknown, networkMode: unknown, { warn, isSecret }: 
     return mends.flatMap(({ edits }) => edits);
 }
 
-/** From the end, so that removing an entry moves none that is still to come. */
+/** Makes the edits in place. It works from the end, so that removing an entry moves none that is still to come. */
 function apply(edits: Mend["edits"], containers: unknown[]): void {
     const indexOf = ([place]: Mend["edits"][0]) => (typeof place.step === "number" ? place.step : 0);
     for (const [place, value] of [...edits].sort((a, b) => indexOf(b) - indexOf(a))) {
@@ -209,7 +210,7 @@ function at(value: unknown, path: Step[]): unknown {
     );
 }
 
-/** The caller may go on to change its lists and objects. */
+/** Copies lists and objects, which the caller may go on to change. A promise becomes an Output. */
 function copied(value: unknown): unknown {
     if (value instanceof Promise) {
         return pulumi.output(value);
@@ -225,7 +226,7 @@ function hasOutputs(value: unknown): boolean {
     return value instanceof Promise || pulumi.Output.isInstance(value) || members.some(hasOutputs);
 }
 
-/** An Output that is not known yet stays an Output. */
+/** Copies a value, with each known Output resolved. One that is not known yet stays an Output. */
 async function asFarAsKnown(value: unknown): Promise<unknown> {
     if (value instanceof Promise) {
         return asFarAsKnown(await value);

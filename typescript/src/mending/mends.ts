@@ -1,4 +1,4 @@
-// What ECS would store otherwise than it was sent, and the edit that prevents it. Without an edit, it is an error.
+// Finds what ECS would not store as it was sent, and the edit that prevents that. A finding without one is an error.
 import * as pulumi from "@pulumi/pulumi";
 
 import { type Finding, listed } from "./messages";
@@ -21,7 +21,7 @@ const LIKELY_REPLACES = "so every `pulumi up` is likely to replace this task def
 const HEALTH_CHECK_DEFAULTS = { interval: 30, timeout: 5, retries: 3 };
 const PROTOCOLS = ["tcp", "udp"];
 
-/** In the order of the policies. */
+/** Runs every check on every container, in the order of the policies. */
 export function mendsOf(context: Context): Mend[] {
     const checks = [missingValues, repeatedNames, healthCheckDefaults, firelensUser, capabilitiesLists, portMappings];
     return checks.flatMap((check) =>
@@ -29,7 +29,7 @@ export function mendsOf(context: Context): Mend[] {
     );
 }
 
-/** No edit is made through a key that is written twice, as it is unclear where that is. */
+/** Pairs a finding with its edits. An edit below a key that is written twice is dropped, as its place is unclear. */
 function mend(finding: Finding, ...edits: Mend["edits"]): Mend {
     return { finding, edits: edits.filter(([place]) => !place.lineage.some((node) => node.isRepeated)) };
 }

@@ -2,7 +2,7 @@
 export type Step = string | number;
 
 export interface Finding {
-    /** Its name, or its index if it has none. Undefined for the list itself. */
+    /** The container's name, or its index if it has none. Undefined for the list itself. */
     container?: string;
     problem: string;
     consequence: string;
@@ -23,7 +23,7 @@ export function describeAll(findings: Finding[]): string {
     return [...lines, ...(more > 0 ? [`... and ${more} more.`] : [])].join("\n");
 }
 
-/** One bounded line, free of terminal escapes, Pulumi's colour tags and the older commands of GitHub's runner. */
+/** Makes a text one bounded line, free of terminal escapes, Pulumi's colour tags and GitHub's runner commands. */
 export function printable(text: string): string {
     const escape = (char: string) => {
         const code = char.codePointAt(0) as number;
@@ -57,7 +57,7 @@ export function formatPath(steps: Step[]): string {
     return steps.map(format).join("").replace(/^\./, "");
 }
 
-/** `a`, `b` and `c` */
+/** Joins words as in "`a`, `b` and `c`". */
 export function listed(words: string[], conjunction = "and"): string {
     const quoted = words.map((word) => `\`${printable(word)}\``);
     const last = quoted.pop();
@@ -75,7 +75,7 @@ export function closest(written: string, words: string[]): string | undefined {
     return scored[0]?.score >= 0.72 ? scored[0].word : undefined;
 }
 
-/** The longest run that both have, and the same again on either side of it. */
+/** Counts the matching characters: the longest run that both have, and then the same on either side of it. */
 function matching(a: string[], b: string[]): number {
     let [start, other, size] = [0, 0, 0];
     a.forEach((_, i) =>

@@ -33,7 +33,7 @@ export class Node {
     constructor(
         readonly shape: Shape | undefined,
         readonly parent?: Node,
-        /** By its proper name, and as it is written. */
+        /** The key or index in its parent. `step` has a field's proper name, and `written` the user's spelling. */
         readonly step: Step = "",
         public written: Step = step,
     ) {
@@ -54,7 +54,7 @@ export class Node {
         return this.value === undefined && !this.mistyped && !this.faulty;
     }
 
-    /** The placeholder of `previewable`. */
+    /** Whether this holds the placeholder of `previewable`. */
     get unknown(): boolean {
         return typeof this.value === "string" && this.value.includes(PLACEHOLDER) && pulumi.runtime.isDryRun();
     }
@@ -76,7 +76,7 @@ export class Node {
         return this.text && this.isSecret ? veiledName(this.text) : this.text;
     }
 
-    /** From the container down to this. */
+    /** The nodes from the container down to this one. */
     get lineage(): Node[] {
         return this.parent ? [...this.parent.lineage, this] : [];
     }
@@ -197,7 +197,7 @@ export class Decoded {
     }
 }
 
-/** As JSON has it, where NaN is null. */
+/** Returns the kind that a value has in JSON, where NaN is null. */
 export function kindOf(value: unknown): Kind {
     if (value === null || value === undefined || (typeof value === "number" && !Number.isFinite(value))) {
         return "null";

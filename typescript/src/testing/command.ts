@@ -1,7 +1,7 @@
-// The rules are in Python. This runs them in one process, over pipes.
+// Runs the rules, which are in Python, by calling `ecs-diff-guard mocks` over pipes.
 import { execFile } from "node:child_process";
 
-/** As in the JSON of `ecs-diff-guard check`. */
+/** A finding, as in the JSON of `ecs-diff-guard check`. */
 export interface Finding {
     policy: string;
     level: "mandatory" | "advisory" | "remediate";

@@ -4,20 +4,20 @@ import { type Finding, findingsOf, type Options, type State, withProvider } from
 /** A value that is not known in a preview. One of these in the containers makes the whole text unknown. */
 export const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"; // the engine's own mark
 
-/** Pass it to `check`. Its fields are not public. */
+/** A mock resource, to pass to `check`. Its fields are not public. */
 export interface Mock {
     readonly states: State[];
 }
 
-/** The resource's inputs, and these. */
+/** The resource's inputs, together with two settings of the mock. */
 export interface Inputs {
     [input: string]: unknown;
-    /** Of pulumi-aws, such as "6.66.2". */
+    /** The version of pulumi-aws, such as "6.66.2". */
     providerVersion?: string;
     ignoreChanges?: readonly string[];
 }
 
-/** `containers` is a list of plain objects, or the text itself. */
+/** Makes a mock task definition. `containers` is a list of plain objects, or the text itself. */
 export function taskDefinition(
     containers: readonly object[] | string,
     inputs: Inputs & { resourceName?: string } = {},

@@ -42,7 +42,7 @@ const watched = new WeakSet<object>();
 
 /** Wraps your `Mocks`. Pass it to `pulumi.runtime.setMocks`, and then import the program. */
 export class PolicyMocks implements pulumi.runtime.Mocks {
-    /** By the URN that the mocks gave, which keeps the stack's type and drops grandparents. */
+    /** Each resource's state, by the URN that the mocks gave, which keeps the stack's type and drops grandparents. */
     private readonly registered = new Map<string, State>();
     private readonly registrations: Registration[] = [];
 
