@@ -11,7 +11,10 @@ _MAX_FRAMES = 30
 
 
 def crash_report(error: BaseException) -> str:
-    """The version and the frames. The exception's text is left out, since it can quote a secret."""
+    """Asks for a bug report, with the version and the frames.
+
+    The exception's text may quote a secret, so it is left out.
+    """
     frames = list(traceback.walk_tb(error.__traceback__))[-_MAX_FRAMES:]
     return "\n".join(
         [
@@ -23,6 +26,6 @@ def crash_report(error: BaseException) -> str:
 
 
 def _short(file: str) -> str:
-    """Without the folders above a package, which may hold the user's name."""
+    """Shortens a file's path. The folders above the package are dropped, since they may hold the user's name."""
     path = Path(file)
     return path.relative_to(_PACKAGE).as_posix() if path.is_relative_to(_PACKAGE) else f".../{path.name}"

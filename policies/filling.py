@@ -18,9 +18,9 @@ _VARIABLES = [CONTAINER.child("environment"), CONTAINER.child("secrets")]
 
 
 def awsx_arguments(container: Shape) -> Shape:
-    """Where awsx's ECS components take their containers."""
-    of_task = {"container": container, "containers": Shape("map", item=container)}
-    return Shape.of_fields({**of_task, "taskDefinitionArgs": Shape.of_fields(of_task)})
+    """Returns the shape of an awsx ECS component's arguments, as far as they hold containers."""
+    task_fields = {"container": container, "containers": Shape("map", item=container)}
+    return Shape.of_fields({**task_fields, "taskDefinitionArgs": Shape.of_fields(task_fields)})
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Filling:
     _done: dict[object, Any] = field(default_factory=dict)  # so that one Output in two places is still one
 
     def filled(self, value: Any, shape: Shape, place: Address = ()) -> Any:
-        """A value of the same form. Only places that take free text are filled."""
+        """Copies a value, with a placeholder for each unknown string. Only places that take free text are filled."""
         if isinstance(value, pulumi.Output) or isawaitable(value):
             key = (id(value), id(shape), place if self.look_inside else None)
             if key not in self._done:
@@ -52,7 +52,7 @@ class Filling:
         return with_fields(value, {key: self.filled(fields[key], each, places[key]) for key, each in members.items()})
 
     def stand_in(self, shape: Shape) -> Any:
-        """For a value of which nothing is known."""
+        """Returns what takes the place of a value of which nothing is known."""
         if shape.takes_text:
             return self.placeholder
         if any(shape is variables for variables in _VARIABLES):
@@ -71,6 +71,7 @@ class Filling:
 
 
 def shape_of_containers(value: Any) -> Shape:
+    """Tells whether a value is a list of containers, a map of them, or a single one."""
     if isinstance(value, (list, tuple)):
         return CONTAINERS
     fields = fields_of(value) or {}
@@ -85,14 +86,14 @@ def is_typed(value: Any) -> bool:
 
 
 def fields_of(value: Any) -> Mapping[str, Any] | None:
-    """Of a dict or a typed class, with the keys that it has. None for anything else."""
+    """Returns the fields of a dict or a typed class, under the keys that it has. None for anything else."""
     if is_typed(value):
         return dict(vars(value))
     return value if isinstance(value, Mapping) else None
 
 
 def with_fields(value: Any, changes: Mapping[str, Any]) -> Any:
-    """A copy of a dict or a typed class."""
+    """Copies a dict or a typed class, with some fields changed."""
     if not is_typed(value):
         return {**value, **changes}
     typed = copy.copy(value)
@@ -106,4 +107,5 @@ def field_name(shape: Shape, key: object) -> str | None:
 
 
 def member_of(shape: Shape, key: object) -> Shape | None:
+    """Returns the shape of what stands under `key`, or None if the schema has no such field."""
     return shape.item or shape.fields.get(field_name(shape, key) or "")

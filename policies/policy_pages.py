@@ -17,6 +17,7 @@ from .runner.run import run_rules
 
 
 def page(rule: Rule) -> str:
+    """Writes a policy's whole page, with its example and what the policy prints for that."""
     results = run_rules(rule.example.before, [Setting(rule, "advisory", {})], lambda _: None)
     printed = "```text\n" + "\n".join(describe_all(result.findings) for result in results) + "\n```"
     summary = f"{rule.description} Default: **{default_level(rule)}**. Severity: {rule.severity}."
@@ -29,13 +30,12 @@ def entry(rule: Rule) -> str:
 
 
 def table(*, linked: bool) -> str:
-    """Of every policy. `linked` is for a document that holds their pages too."""
+    """Writes the table of every policy. `linked` is for a document that holds their pages too."""
     rows = ["| Policy | Subject | Default |", "|---|---|---|"]
     for rule in RULES:
         name = f"[`{rule.name}`](#{rule.name})" if linked else f"`{rule.name}`"
-        rows.append(
-            f"| {name} | {rule.description} | {default_level(rule)}{', can remediate' * bool(rule.remediates)} |"
-        )
+        can_remediate = ", can remediate" if rule.remediates else ""
+        rows.append(f"| {name} | {rule.description} | {default_level(rule)}{can_remediate} |")
     return "\n".join(rows)
 
 
@@ -43,19 +43,19 @@ def _paragraph(text: str) -> str:
     return textwrap.fill(" ".join(text.split()), 120, break_long_words=False, break_on_hyphens=False)
 
 
-def address_of(source: str) -> str:
+def make_url(source: str) -> str:
     """The URL of a piece of evidence, which a rule gives as a URL or as `owner/repository#number`."""
     thread = re.fullmatch(r"([\w.-]+/[\w.-]+)#(\d+)", source)
     return f"https://github.com/{thread[1]}/issues/{thread[2]}" if thread else source
 
 
 def _link(source: str) -> str:
-    address = address_of(source)
+    address = make_url(source)
     return f"<{source}>" if address == source else f"[{source}]({address})"
 
 
 def _lines_of_json(value: Any, indent: str = "", depth: int = 0) -> str:
-    """Each input has a line, and so has each field of a container."""
+    """Prints JSON with one line for each input, and one for each field of a container."""
     holds_objects = isinstance(value, list) and any(isinstance(item, dict) for item in value)
     if depth > 2 or not (holds_objects or (isinstance(value, dict) and value and depth != 1)):
         return json.dumps(value, default=lambda opaque: f"<{opaque.value}>")
@@ -85,6 +85,7 @@ def _show(resource: Resource) -> Iterator[str]:
 
 
 def _diff(rule: Rule, *, only_changes: bool = False) -> str:
+    """Shows the rule's example as a diff, from the fault to its fix."""
     before, after = (
         "\n".join(line for resource in resources for line in _show(resource)).split("\n")
         for resources in (rule.example.before, rule.example.after)

@@ -1,1 +1,4 @@
-"""The command line. `commands/` decide what is said and the exit code; `output/` only formats. No Pulumi here."""
+"""The command line. `commands/` decides what is said and the exit code, `safe/` hides secrets, `output/` formats.
+
+Nothing here imports Pulumi's SDK.
+"""

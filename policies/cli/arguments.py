@@ -42,7 +42,7 @@ def _epilog(*commands: str, exit_1: str | None) -> str:
 
 
 class _LastValueWins(Action):
-    """As argparse's own, but it notes each option that is repeated."""
+    """Stores an option's value as argparse does by default, and notes each option that is repeated."""
 
     def __call__(self, parser: ArgumentParser, args: Namespace, values: object, option: str | None = None) -> None:
         if option and self.dest in vars(args).setdefault("given", set()):
@@ -53,7 +53,7 @@ class _LastValueWins(Action):
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        """As argparse's own, whose message repeats the arguments as they were given."""
+        """Reports a usage error. The message is escaped first, since it repeats the arguments as they were given."""
         super().error(printable(message, _LONGEST_ERROR))
 
 

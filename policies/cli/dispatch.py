@@ -13,9 +13,9 @@ from .arguments import build_parser
 from .commands import baseline, check, explain, mocks, policy, why
 from .output import FORMATS
 from .output.terminal import strip_colour
-from .report_files import refusal_of_outputs, write_report
+from .report_files import find_output_refusal, write_report
 from .reports import Report, error_text
-from .safe import complaints_of, make_report_safe
+from .safe import make_report_safe, word_complaints
 
 _COMMANDS: dict[str, Callable[[Namespace, Warn], Report]] = {
     "why": why.run,
@@ -35,7 +35,7 @@ def dispatch(argv: list[str] | None) -> int:
     for option in getattr(args, "repeated", ()):
         _complain(f"{option} is given more than once, and only its last value counts.", "warning")
     outputs: list[tuple[str, Path]] = getattr(args, "output", None) or []
-    if args.command == "why" and (reason := why.refusal_of(args) or refusal_of_outputs(args)):
+    if args.command == "why" and (reason := why.find_refusal(args) or find_output_refusal(args)):
         _complain(f"{reason}.")
         return 2
     try:
@@ -43,7 +43,7 @@ def dispatch(argv: list[str] | None) -> int:
     except InputError as error:
         _complain(error_text(error))
         return 2
-    complaints = list(complaints_of(report))
+    complaints = list(word_complaints(report))
     report = make_report_safe(report, formats=[args.format, *(format_ for format_, _ in outputs)])
     # Only now, since a new file in the project would have changed an image's build context.
     are_written = [_write(file, report, args.command, format_) for format_, file in outputs]
@@ -54,15 +54,19 @@ def dispatch(argv: list[str] | None) -> int:
             _complain(complaint.text + complaint.quotation, complaint.kind)
     if report.complaint:
         _complain(report.complaint)
-    return report.exit_code or 2 * (not all(are_written))
+    if report.exit_code == 0 and not all(are_written):
+        return 2
+    return report.exit_code
 
 
 def _lines(report: Report, command: str, format_: str) -> Iterator[str]:
+    """Formats a report, and breaks up any line that GitHub's runner would take for a command."""
     for line in FORMATS[command][format_](report):
         yield without_runner_commands(line if format_ == "github" else _LIKE_A_COMMAND.sub(r"\1\\:\\:", line))
 
 
 def _write(file: Path, report: Report, command: str, format_: str) -> bool:
+    """Writes one file of `--output`. Returns whether that worked."""
     errors = (f"error: {text}" for text in report.error_texts() if format_ == "text")
     text = "".join(f"{strip_colour(line)}\n" for line in (*_lines(report, command, format_), *errors))
     if failure := write_report(file, text):

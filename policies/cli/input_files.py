@@ -39,7 +39,7 @@ class InputFiles:
         bases = [*folders, *(project.parent for project in self._projects)]
         self._given_to_pulumi = [base / word for word in words if word for base in bases]
 
-    def role_of(self, file: Path) -> str | None:
+    def describe_role(self, file: Path) -> str | None:
         """Says which of Pulumi's files, or of those on the command line, this is. It need not exist yet."""
         names = (file.name, Path(os.path.realpath(file)).name)
         if any(map(_PULUMI_FILE.fullmatch, names)) or any(_is_same(file, each) for each in self._pulumi_files()):
@@ -50,7 +50,7 @@ class InputFiles:
             return f"it is given to Pulumi. {_ADVICE}"
         return None
 
-    def role_in_program(self, file: Path) -> str | None:
+    def describe_role_in_program(self, file: Path) -> str | None:
         """Says why an existing regular file may belong to the program or to a policy pack. None if it may go."""
         in_program = [each for each in self._program_files if _is_same(file, each)]
         names = {each.name for each in (file, Path(os.path.realpath(file)), *in_program)}
@@ -62,21 +62,21 @@ class InputFiles:
             return f"it is among the program's files, and does not look like an earlier report. {_ADVICE}"
         return None
 
-    def _folders_of(self, setting: str) -> list[Path]:
+    def _list_folders(self, setting: str) -> list[Path]:
         """Each project's folder, and the one that `setting` names in its project file."""
         named = (project.parent / (setting_of(project, setting) or "") for project in self._projects)
         folders = (each.parent if os.path.isfile(each) else each for each in named)  # noqa: PTH113 - it never raises
         return list(dict.fromkeys([*(project.parent for project in self._projects), *folders]))
 
     def _pulumi_files(self) -> Iterator[Path]:
-        for folder in self._folders_of("stackConfigDir"):
+        for folder in self._list_folders("stackConfigDir"):
             with suppress(OSError, ValueError):
                 yield from (each for each in folder.iterdir() if _PULUMI_FILE.fullmatch(each.name))
 
     @cached_property
     def _program_files(self) -> list[Path]:
-        """All in the folders of the programs and of the policy packs, and what their code imports from elsewhere."""
-        folders = dict.fromkeys([*self._folders_of("main"), *self._given_to_pulumi])
+        """Lists the files in the folders of the programs and the policy packs, and those that their code imports."""
+        folders = dict.fromkeys([*self._list_folders("main"), *self._given_to_pulumi])
         files = [file for folder in folders for file in _files_below(folder)]
         code = [file for file in files if _CODE.fullmatch(file.name)]
         imported = (Path(each) for project in self._projects for each in ProgramFiles(project.parent, code).sources)
@@ -85,7 +85,7 @@ class InputFiles:
     @cached_property
     def _code(self) -> list[bytes]:
         files = {os.path.realpath(each) for each in self._program_files if _CODE.fullmatch(each.name)}
-        return [_content_of(Path(each)) for each in files]
+        return [_read_content(Path(each)) for each in files]
 
     def _is_named_in_code(self, name: str) -> bool:
         """Whether a string ends in this file's name, or a YAML program reads it."""
@@ -110,7 +110,7 @@ def _is_same(one: Path, other: Path) -> bool:
         return os.path.realpath(one) == os.path.realpath(other)
 
 
-def _content_of(file: Path) -> bytes:
+def _read_content(file: Path) -> bytes:
     with suppress(OSError):
         return file.read_bytes() if file.is_file() else b""
     return b""
@@ -118,7 +118,7 @@ def _content_of(file: Path) -> bytes:
 
 def _could_be_a_report(file: Path) -> bool:
     """Whether a file is empty, is the JSON of `why`, or is other text under a name that a report would have."""
-    content = _content_of(file)
+    content = _read_content(file)
     if not content.strip():
         return True
     try:

@@ -39,6 +39,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _give_up(message: str | None) -> int:
+    """Prints an error if it can, leaves the streams in a state in which Python can exit, and returns 2."""
     if message and sys.stderr:
         with suppress(OSError, ValueError):
             print(f"error: {message}", file=sys.stderr)

@@ -19,16 +19,16 @@ _MAX_LINKS = 40
 _CANNOT_RENAME = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY)
 
 
-def refusal_of_outputs(args: Namespace) -> str | None:
+def find_output_refusal(args: Namespace) -> str | None:
     """Says why a target of `--output` cannot be written, or None if all can. It changes no file."""
     files = [file for _, file in args.output or ()]
     if not files:
         return None
     inputs = InputFiles([Path(each) for each in args.cwd or ["."]], args.config, args.pulumi_arguments)
     for index, file in enumerate(files):
-        problem = _obstacle(file, files[:index]) or inputs.role_of(file)
+        problem = _obstacle(file, files[:index]) or inputs.describe_role(file)
         if not problem and os.path.isfile(file) and not _is_a_descriptor(file):
-            problem = inputs.role_in_program(file)
+            problem = inputs.describe_role_in_program(file)
         if problem:
             return _cannot_write(file, problem)
     return None
@@ -52,6 +52,7 @@ def _cannot_write(file: Path, problem: str) -> str:
 
 
 def _obstacle(file: Path, earlier: list[Path]) -> str | None:
+    """Says what in the file system keeps a file from being written, or None if nothing does."""
     real = Path(os.path.realpath(file))
     exists = os.access(file, os.F_OK)
     problems = {
@@ -98,7 +99,10 @@ def _write_and_rename(file: Path, data: bytes) -> None:
 
 
 def _write_in_place(file: Path, data: bytes) -> None:
-    """Grows the file before it overwrites anything, so that a full disk leaves the earlier report as it was."""
+    """Overwrites a file that cannot be replaced by renaming.
+
+    Grows the file before it overwrites anything, so that a full disk leaves the earlier report as it was.
+    """
     size = file.stat().st_size
     try:
         with file.open("ab") as stream:

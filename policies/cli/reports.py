@@ -74,7 +74,7 @@ class Asked(NamedTuple):
 
 @dataclass
 class DiagnosisReport(Report):
-    """Of `why`, `explain` and `diff`."""
+    """The report of `why`, `explain` or `diff`."""
 
     command: str = "why"
     diagnoses: list[Diagnosis] = field(default_factory=list)
@@ -99,20 +99,20 @@ class DiagnosisReport(Report):
 
     @property
     def file_gaps(self) -> list[Gap]:
-        """Of the files that gave no diagnosis."""
+        """The gaps of the files that gave no diagnosis."""
         read = {each.file for each in self.diagnoses}
         return [gap for gap in self.gaps if gap.file not in read]
 
 
 @dataclass
 class TextReport(Report):
-    """Of a command that prints one document."""
+    """The report of a command that prints one document."""
 
     text: str | None = None
 
 
 def by_result(findings: Iterable[Located]) -> Iterator[list[Located]]:
-    """The findings of one policy on one resource, in turn."""
+    """Splits findings into runs that come from one policy on one resource."""
     return (list(group) for _, group in groupby(findings, key=lambda located: id(located.result)))
 
 

@@ -1,4 +1,4 @@
-"""The provider's comparison of container definitions. `provider/versions.py` holds the version boundaries."""
+"""Compares container definitions as the provider does. `provider/versions.py` says which version does what."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -34,6 +34,7 @@ class _Provider:
     # What is forgiven.
 
     def _is_as_if_absent(self, value: Any, parent: Mapping[str, Any], address: NamedAddress) -> bool:
+        """Whether the provider treats this value like a missing one, as it does with its defaults."""
         if value is None or (self._prunes and _is_empty(value, address)):
             return True
         match address[1:]:
@@ -59,6 +60,7 @@ class _Provider:
     # The walk.
 
     def compare_by_name(self, old: Any, new: Any, address: NamedAddress) -> None:
+        """Compares two lists whose entries are matched by name, and then their order."""
         sides = self._pruned(old or (), address), self._pruned(new or (), address)
         olds, news = map(_by_distinct_name, sides)
         if olds is not None and news is not None:  # the usual case, which needs no step for an unchanged entry
@@ -125,7 +127,7 @@ class _Provider:
 
 
 def _by_distinct_name(entries: Any) -> dict[Any, Any] | None:
-    """None unless every entry has a known name of its own."""
+    """Indexes the entries by name. Returns None unless every entry has a known name of its own."""
     if not isinstance(entries, LISTS):
         return None
     named = dict(zip(map(name_of_entry, entries), entries, strict=True))
@@ -161,7 +163,10 @@ def _is_list_of_objects(value: Any) -> bool:
 
 
 def _is_empty(value: Any, address: NamedAddress) -> bool:
-    """Holds nothing but lists and objects. A port mapping always holds its protocol, even if that is blank."""
+    """Whether a value holds nothing but lists and objects.
+
+    A port mapping always holds its protocol, even a blank one.
+    """
     if isinstance(value, OBJECTS) and address[1:2] == ("portMappings",):
         return False
     return isinstance(value, (*OBJECTS, *LISTS)) and all(

@@ -19,7 +19,7 @@ def as_last_sent(task: Resource) -> Resource:
 
 
 def perpetual_differences(task: Resource) -> list[Difference]:
-    """Where ECS stored something else than was last sent, unless the program has fixed that since."""
+    """Finds where ECS stored something else than was last sent, unless the program has fixed that since."""
     if not task.outputs:
         return []
     last_sent = as_last_sent(task)
@@ -37,7 +37,7 @@ def perpetual_differences(task: Resource) -> list[Difference]:
 
 
 def refuted(task: Resource, findings: Sequence[Finding]) -> list[Finding]:
-    """The predictions that did not come true: ECS stored that place exactly as the program sends it."""
+    """Returns the findings whose prediction did not come true: ECS stored that place exactly as it is sent."""
     predictions = [each for each in findings if each.explains and task.output(each.input).known]
     # With `trackLatest`, the outputs may be those of someone else's revision.
     if not predictions or about(task.type).compared_by != "model" or task["trackLatest"].value is True:

@@ -54,7 +54,10 @@ def members(value: Any, address: NamedAddress) -> dict[str | int | Named, Any]:
 
 
 def lined_up(old: Any, new: Any, address: NamedAddress) -> tuple[dict[Any, Any], dict[Any, Any]]:
-    """The members of both. Where one side repeats a name that the other has once, equal entries get the same step."""
+    """Returns the members of both sides, under steps that pair them up.
+
+    Where one side repeats a name that the other has once, the equal entries get the same step.
+    """
     olds, news = members(old, address), members(new, address)
     if matches_by_name(address):
         for single, repeated in ((olds, news), (news, olds)):

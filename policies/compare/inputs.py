@@ -1,4 +1,4 @@
-"""The provider's comparison of inputs other than the containers, in Pulumi's spelling."""
+"""Compares the inputs other than the containers as the provider does. Their names are in Pulumi's spelling."""
 
 import json
 from collections.abc import Iterator, Mapping

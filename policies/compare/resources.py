@@ -20,7 +20,7 @@ def as_stored(task: Resource) -> Resource:
 
 
 def why_unreadable(task: Resource) -> str | None:
-    """Completes "containerDefinitions ...", if they cannot be compared."""
+    """Says why the containers cannot be compared, or None if they can. It completes "containerDefinitions ..."."""
     text = task["containerDefinitions"].value
     if text is Opaque.HIDDEN:
         return "holds a secret, and is hidden"

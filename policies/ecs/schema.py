@@ -28,7 +28,7 @@ def _items(validator: Any, schema: Any, instance: Any, _parent: Any) -> Iterator
 
 
 def _map_values(validator: Any, schema: Any, instance: Any, _parent: Any) -> Iterator[Any]:
-    """In the order of the text. jsonschema's own keyword walks a set, whose order changes from run to run."""
+    """Validates a map's values in the order of the text. jsonschema's own keyword walks a set, whose order varies."""
     if isinstance(instance, MappingProxyType) and isinstance(schema, dict):
         for key, item in instance.items():
             yield from validator.descend(item, schema, path=key)
@@ -51,7 +51,10 @@ def _validator() -> Any:
 
 
 def violations(containers: object) -> Iterator[Violation]:
-    """`containers` is frozen: mapping proxies and tuples, with None in place of a list entry that is not sent."""
+    """Lists the places that break the schema, each once.
+
+    `containers` is frozen: mapping proxies and tuples, with None in place of a list entry that is not sent.
+    """
     seen = set()
     for error in _validator().iter_errors(containers):
         address = tuple(error.absolute_path)

@@ -24,9 +24,9 @@ class Shape:
     kind: str  # "object", "map", "array", "string", "integer" or "boolean"
     fields: Mapping[str, Shape] = field(default_factory=dict)
     by_lower_case: Mapping[str, str] = field(default_factory=dict)
-    item: Shape | None = None  # of an array or a map
-    words: tuple[str, ...] = ()  # of an enum
-    required: tuple[str, ...] = ()  # of an object
+    item: Shape | None = None  # the shape of an array's or a map's entries
+    words: tuple[str, ...] = ()  # the values that an enum allows
+    required: tuple[str, ...] = ()  # the fields that an object must have
 
     @staticmethod
     def of_fields(fields: Mapping[str, Shape], required: Iterable[str] = ()) -> Shape:

@@ -1,4 +1,4 @@
-"""A task's `cpu`, `memory`, revision and port ranges, in the spellings that ECS accepts."""
+"""Reads a task's `cpu`, `memory`, revision and port ranges, in the spellings that ECS accepts."""
 
 import re
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class Size:
 
 
 def read_size(field: str, value: object) -> Size | None:
-    """`field` is "cpu" or "memory". None if `value` is no size."""
+    """Reads a value of `field`, which is "cpu" or "memory". Returns None if it is no size."""
     match = _SIZE.fullmatch(str(value)) if isinstance(value, (str, int, float)) else None
     if not match:
         return None
@@ -28,7 +28,7 @@ def read_size(field: str, value: object) -> Size | None:
 
 
 class Revision(NamedTuple):
-    """As `family:7` or a full ARN gives it."""
+    """One revision of a task definition, as `family:7` or a full ARN names it."""
 
     family: str
     number: int

@@ -13,7 +13,7 @@ STAND_IN = "\ufffc"  # the one character of a string that stands where a placeho
 
 @dataclass(frozen=True, eq=False)
 class Placeholders:
-    """What counts as one. That depends on the place, since people write e-mail addresses and shell there too."""
+    """The patterns of placeholders. They depend on the place, since e-mail addresses and shell can look like one."""
 
     usual: re.Pattern[str]
     in_free_text: re.Pattern[str]
@@ -55,7 +55,8 @@ class Pending(str):
     around: list[str]  # the text before, between and after the placeholders
 
     @staticmethod
-    def of(text: str, placeholder: re.Pattern[str]) -> "Pending | None":
+    def detect(text: str, placeholder: re.Pattern[str]) -> "Pending | None":
+        """Returns `text` as a `Pending`, or None if it holds no placeholder."""
         if not (first := placeholder.search(text)):
             return None
         pending = Pending(text)
@@ -64,6 +65,7 @@ class Pending(str):
         return pending
 
     def may_become(self, value: object) -> bool:
+        """Whether filling in the placeholders could give `value`."""
         if not isinstance(value, str):
             return not any(self.around)
         first, *between, last = self.around
@@ -78,7 +80,7 @@ class Pending(str):
 def mark_pending(value: Any, placeholders: Placeholders) -> Any:
     """A copy of parsed JSON, in which each string that holds a placeholder is `Pending`."""
     if isinstance(value, str):
-        return Pending.of(value, placeholders.usual) or value
+        return Pending.detect(value, placeholders.usual) or value
     if isinstance(value, list):
         return [mark_pending(item, placeholders) for item in value]
     if isinstance(value, dict):
@@ -87,7 +89,10 @@ def mark_pending(value: Any, placeholders: Placeholders) -> Any:
 
 
 def as_json(template: str) -> str:
-    """Quotes each bare placeholder, takes the quotes out of each quoted one, and blanks Jinja's comments."""
+    """Turns a template into JSON.
+
+    Quotes each bare placeholder, takes the quotes out of each quoted one, and blanks Jinja's comments.
+    """
     pieces: list[str] = []
     position, end_of_bare = 0, -1
     for start, end, quoted in _placeholders(template):
@@ -107,7 +112,7 @@ def as_json(template: str) -> str:
 
 
 def _placeholders(text: str) -> Iterator[tuple[int, int, bool]]:
-    """Where each one starts and ends, and whether it is within a string."""
+    """Yields where each placeholder starts and ends, and whether it is within a string."""
     position, quoted = 0, False
     while token := _TOKEN.search(text, position):
         position = token.end()

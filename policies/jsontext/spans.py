@@ -26,7 +26,7 @@ class Member:
 
 
 class Spans:
-    """Scans one level at a time, and only where it is asked to."""
+    """Finds the members of a JSON text. It scans one level at a time, and only where it is asked to."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -100,7 +100,7 @@ def _splices(spans: Spans, pointer: Pointer, changes: dict[str | int, object]) -
 
 
 def _removal(members: list[Member], index: int, *, after_kept: bool) -> _Splice:
-    """A member takes one comma with it: the one before it, or else the one after."""
+    """Makes the splice that removes a member with one comma: the one before it, or else the one after."""
     member = members[index]
     if after_kept:
         return members[index - 1].end, member.end, ""

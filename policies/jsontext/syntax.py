@@ -43,7 +43,7 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 class UnreadableError(Exception):
-    """`problem` completes a sentence whose subject is the text."""
+    """A text cannot be read. `problem` completes a sentence whose subject is the text."""
 
     def __init__(self, problem: str, fix: str, offset: int = 0) -> None:
         super().__init__(problem)
@@ -57,7 +57,7 @@ class _ConstantError(Exception):
 
 
 def parse_keeping_repeats(text: str) -> Any:
-    """Gives each object as a tuple of (key, value) pairs, which keeps repeated keys."""
+    """Parses JSON, and gives each object as a tuple of (key, value) pairs, which keeps repeated keys."""
     _refuse_deep_nesting(text)
     return parse_json(text, objects=tuple)
 
@@ -89,7 +89,10 @@ def without_strings(text: str) -> str:
 
 
 def whole_number(digits: str) -> int:
-    """Python refuses to convert thousands of digits, and anything past 64 bits is equally too large."""
+    """Parses an integer.
+
+    A very long one becomes 2**64, which is just as much too large, and which Python can convert.
+    """
     return int(digits) if len(digits) <= 20 else 2**64
 
 
@@ -139,7 +142,7 @@ def _at(text: str, offset: int) -> str:
 
 
 class Position(NamedTuple):
-    """Both count from 1."""
+    """A place in a text. Both numbers count from 1."""
 
     line: int
     column: int

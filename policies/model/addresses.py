@@ -1,4 +1,4 @@
-"""Addresses that survive a reordering, and the path, which is an address or a pointer as users read it."""
+"""Names places in a resource: as addresses that survive a reordering, and as the paths that users read."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -86,5 +86,5 @@ def snake_case(name: str) -> str:
 
 
 def as_the_sdk_respells(path: str) -> str:
-    """Python's SDK respells a whole input's name in `ignore_changes`, but no longer path."""
+    """Respells a path of `ignore_changes` as Python's SDK does: an input's name, but not a longer path."""
     return camel_case(path) if path.isidentifier() else path

@@ -35,7 +35,7 @@ class Finding:
     awaits_values: bool = False  # whether a remediation applies depends on a value that is not known yet
     variant: str | None = None  # a worse kind of finding, which a baseline of the usual kind does not cover
     is_forgiven: bool = False  # this stack's provider forgives it, although an older one does not
-    doubt: str | None = None  # about the fix. What ECS stored can settle it
+    doubt: str | None = None  # what is uncertain about the fix. What ECS stored can settle it
 
     @property
     def advice(self) -> str:

@@ -64,7 +64,7 @@ class KnownSecrets:
     def _forms(self) -> _Forms:
         secrets = self._learn()
         self.learning_failed = secrets is None
-        whole = frozenset(form for secret in secrets or () for form in _forms_of(secret))
+        whole = frozenset(form for secret in secrets or () for form in _list_forms(secret))
         return _Forms(whole, tuple(form for form in whole if _counts_as_a_part(form)))
 
 
@@ -77,8 +77,12 @@ def _occurrences(part: str, text: str) -> Iterator[Span]:
         yield Span(match.start(), match.start() + len(part))
 
 
-def _forms_of(secret: Any) -> set[str]:
-    """The secret as it stands, as `requireObject` takes it apart, line by line, and quoted as in JSON or a URL."""
+def _list_forms(secret: Any) -> set[str]:
+    """Lists the texts by which a secret can be recognised.
+
+    Those are the secret itself, the parts that `requireObject` takes out of it, their lines, and each of these as it is
+    escaped in JSON or in a URL.
+    """
     parts = leaves([secret, as_parsed(secret) if isinstance(secret, str) else None])
     texts = {line for part in parts if part is not None for line in (_as_text(part), *_as_text(part).splitlines())}
     in_json = (json.dumps(text, ensure_ascii=only_ascii)[1:-1] for text in texts for only_ascii in (True, False))

@@ -74,17 +74,17 @@ class Node:
 
     @property
     def unknown(self) -> bool:
-        """Not known until `pulumi up`, or until a template is filled in."""
+        """Whether the value is not known until `pulumi up`, or until a template is filled in."""
         return self.value is Opaque.UNKNOWN
 
     @property
     def given(self) -> bool:
-        """There is a valid value, whether or not it is known yet."""
+        """Whether there is a valid value, known or not."""
         return self.known or self.unknown
 
     @property
     def is_set(self) -> bool:
-        """Known, and neither empty, zero nor false."""
+        """Whether the value is known, and neither empty, zero nor false."""
         return bool(self.value) and self.known
 
     @property
@@ -99,7 +99,7 @@ class Node:
 
     @property
     def number(self) -> int | None:
-        """A whole number. The engine sends every number as a float."""
+        """The value, if it is a whole number. The engine sends every number as a float."""
         if type(self.value) is float and self.value.is_integer():
             return int(self.value)
         return self.value if type(self.value) is int else None
@@ -127,6 +127,7 @@ class Node:
     def finding(
         self, problem: str, consequence: str, fix: str, edits: Iterable[Edit] = (), explains: Iterable[Node] = ()
     ) -> Finding:
+        """Makes a finding at this place. `explains` are the places where it predicts a difference."""
         return Finding(
             input="containerDefinitions" if isinstance(self._root, Containers) else str(self.address[0]),
             container=self.container_name,
@@ -167,7 +168,7 @@ class Node:
 
     @property
     def container_name(self) -> str | None:
-        """Of the container that holds this node. Its index, such as `[1]`, if it has no known name."""
+        """The name of the container that holds this node, or its index, such as `[1]`, if it has no known name."""
         if not isinstance(self._root, Containers) or not self.address:
             return None
         index = int(self.address[0])

@@ -51,7 +51,7 @@ def from_pulumi(value: Any) -> Any:
 
 
 def secret_places(value: Any, address: Address = ()) -> Iterator[Address]:
-    """In a value as Pulumi gives it, whether they are masked, encrypted or shown."""
+    """Finds the secrets in a value as Pulumi gives it, whether they are masked, encrypted or shown."""
     if value == "[secret]" or (isinstance(value, dict) and value.get(_SIGNATURE_KEY) == _SECRET_SIGNATURE):
         yield address
     elif isinstance(value, (dict, list)):
@@ -75,7 +75,7 @@ def is_hidden(value: Any) -> bool:
 
 
 def without_defaults(value: Any) -> Any:
-    """Without the `__defaults` lists that a bridged provider adds to inputs."""
+    """Copies a value without the `__defaults` lists that a bridged provider adds to inputs."""
     if isinstance(value, dict):
         return {key: without_defaults(item) for key, item in value.items() if key != "__defaults"}
     return [without_defaults(item) for item in value] if isinstance(value, list) else value

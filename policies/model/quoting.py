@@ -1,9 +1,10 @@
 """Keeps the user's text apart from our own words inside a message, until the message is printed.
 
-A message is written long before anyone knows which secrets to hide, and hiding must change no verdict. So a rule puts
-each name, key and number of the user's into its sentence through `quoted`. That wraps the text, whole, between two
-marks. `make_safe` takes the marks out last: it hides the known secrets in those stretches alone, and only then
-shortens and escapes them, so that no secret is cut to a part that cannot be recognised.
+A rule writes its message long before anyone knows which secrets to hide, and hiding must change no verdict. So the rule
+passes each of the user's names, keys and numbers through `quoted`, which puts the whole text between two marks.
+
+Just before printing, `make_safe` hides the known secrets between the marks, and removes the marks. It shortens and
+escapes the text only after that, because a secret that was cut short could no longer be recognised.
 """
 
 import json
@@ -32,7 +33,7 @@ def quoted(text: object) -> str:
 
 
 def quoted_name(name: str) -> str:
-    """Like `quoted`, for a name in which `=` may start a value. `cut_name` will cut it there."""
+    """Like `quoted`, for a name that may have been written as `NAME=value`. It is printed only up to the `=`."""
     return SECRET_NAME if name == SECRET_NAME else f"{_OPEN}name{json.dumps(name)}{_CLOSE}"
 
 
@@ -55,10 +56,10 @@ def make_safe(message: str, secrets: KnownSecrets = NO_SECRETS) -> str:
 
 
 def hide_secrets(text: str, secrets: KnownSecrets) -> str:
-    """Replaces each known secret in a text that is the user's from start to end."""
+    """Replaces each known secret in a text. All of the text must be the user's, or our own words could be hidden."""
     for start, end in reversed(secrets.find(text)):
         text = text[:start] + SECRET_NAME + text[end:]
-    # Names must be shown for the answer to be of any use, but a number is a value.
+    # If the secrets could not be learned, any number may be one. Names stay, or the answer would be of no use.
     return SECRET_NAME if text.isdecimal() and secrets.are_missing() else text
 
 

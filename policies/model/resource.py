@@ -52,7 +52,7 @@ class InFile:
     # Beside only the containers, the other inputs are not given, rather than absent. Beside a fragment, there may
     # also be more containers, and more to each.
     holds: Literal["everything", "containers", "fragment"] = "everything"
-    spellings: tuple[str, ...] = ()  # of its path, for exemptions. The first is from the working folder
+    spellings: tuple[str, ...] = ()  # the ways to write its path, for exemptions. First, from the working folder
     returned_by_ecs: bool = False
 
 
@@ -89,12 +89,15 @@ class Resource:
 
     @property
     def program(self) -> InProgram:
-        """Empty for a definition file."""
+        """What the program says of this resource. It is empty for a definition file."""
         return self.written if isinstance(self.written, InProgram) else _NO_PROGRAM
 
     @property
     def file(self) -> InFile:
-        """A program's resource is like a file that holds everything."""
+        """What the definition file says of this resource.
+
+        A program's resource counts as a file that holds everything.
+        """
         return self.written if isinstance(self.written, InFile) else _NO_FILE
 
     @property
@@ -105,7 +108,7 @@ class Resource:
         return replace(self, written=replace(self.program, **changes))
 
     def with_placeholders(self, placeholders: Placeholders) -> "Resource":
-        """The resource in which a string that holds one of `placeholders` is unknown, and not real text."""
+        """Returns a copy in which a string that holds one of `placeholders` counts as unknown, and not as real text."""
         inputs = mark_pending(dict(self.inputs), placeholders)
         text = inputs.get("containerDefinitions")
         # The containers are read around their placeholders, unless one stands outside a string.
@@ -136,7 +139,7 @@ class Resource:
 
     @property
     def parent_types(self) -> list[str]:
-        """From the outermost component inwards. Older CLIs tell a policy of its parents only through the URN."""
+        """The types of its parents, outermost first. They are read from the URN, which is all that older CLIs give."""
         return types_in(self.urn)[:-1]
 
     @property
@@ -149,12 +152,12 @@ class Resource:
         return _as_secret(containers) if ("containerDefinitions",) in self.secrets else containers
 
     def holds_secret(self, name: str) -> bool:
-        """Then no value of that input is printed."""
+        """Whether the input `name` holds a secret. If so, no value of that input is printed."""
         return any(place[0] == name for place in self.secrets)
 
     @property
     def portable_name(self) -> str:
-        """The same in any checkout: the URN, or a file's path from the working folder."""
+        """A name that is the same in any checkout: the URN, or a file's path from the working folder."""
         return next(iter(self.file.spellings), self.urn)
 
     @property
@@ -197,7 +200,7 @@ def types_in(urn: str) -> list[str]:
 
 
 def stack_in(urn: str) -> str | None:
-    """As `project/stack`. None if `urn` is no URN."""
+    """Returns the stack of a URN, as `project/stack`. None if `urn` is no URN."""
     parts = urn.removeprefix("urn:pulumi:").split("::", 3)
     return f"{parts[1]}/{parts[0]}" if len(parts) == 4 and urn.startswith("urn:pulumi:") else None
 

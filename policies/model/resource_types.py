@@ -73,4 +73,5 @@ _NOT_READ = ResourceType(None, ecs=True, compared_by=None, read_by=())
 
 
 def about(token: str) -> ResourceType:
+    """Looks up what the product knows of a type of resource."""
     return TYPES.get(token) or (_NOT_READ if _UNREAD.fullmatch(token) else _ANY_OTHER)

@@ -12,7 +12,10 @@ Level = Literal["advisory", "mandatory", "remediate", "disabled"]
 
 
 class Stack:
-    """Hashed by identity, so that a rule can cache what it works out from the whole stack."""
+    """The resources of a stack, by type.
+
+    It is hashed by identity, so that a rule can cache what it works out from it.
+    """
 
     def __init__(self, resources: Iterable[Resource] = ()) -> None:
         self._by_type: dict[str, list[Resource]] = {}
@@ -31,7 +34,7 @@ class Context:
 
 @dataclass(frozen=True)
 class Example:
-    """The rule fires on `before`, and no rule fires on `after`."""
+    """A fault and its fix. The rule fires on `before`, and no rule fires on `after`."""
 
     before: tuple[Resource, ...]
     after: tuple[Resource, ...]
@@ -57,6 +60,6 @@ class Rule:
     remediates: str | None = None  # what the remediation writes, and when
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a JSON schema for each
     always_advisory: bool = False
-    reads_containers: bool = True  # of the task definitions that it sees. It cannot pass one whose text is unknown
+    reads_containers: bool = True  # if so, it cannot pass a task definition whose text is unknown
     # Under `ignoreChanges` a policy sees the old value of an input, so no edit could clear its finding.
     silent_when_ignored: bool = True

@@ -22,19 +22,25 @@ _WORD = re.compile(
 
 
 def veiled_name(name: str) -> str:
-    """The name of a container, a variable, a secret or a volume, if it is an ordinary short identifier."""
+    """Returns a name if it is an ordinary short identifier, and `(secret)` if not.
+
+    It is for the names of containers, variables, secrets and volumes in a secret input.
+    """
     is_ordinary = len(name) <= _LONGEST_NAME and all(map(_WORD.fullmatch, re.split(r"[_.-]", name)))
     return name if is_ordinary else SECRET_NAME
 
 
 def veiled_in_containers(address: NamedAddress) -> NamedAddress:
-    """An address in secret containers, with ECS's own fields and ordinary names, but no other key or name."""
+    """Hides the keys and names in an address within secret containers. ECS's fields and ordinary names stay."""
     users = set(steps_of_the_user(address))
     return tuple(_veiled_step(step) if index in users else step for index, step in enumerate(address))
 
 
 def veiled(address: NamedAddress, secrets: Collection[Address]) -> NamedAddress:
-    """`secrets` are the places in a resource's inputs that Pulumi masks. The way to one is no secret."""
+    """Hides the steps of an address that lie inside a secret. The steps that lead to the secret stay.
+
+    `secrets` are the places in a resource's inputs that Pulumi masks.
+    """
     if not (address and isinstance(address[0], str)):
         return veiled_in_containers(address) if ("containerDefinitions",) in secrets else address
     # A secret's place is by index, so in a list with names any entry may be the one.
@@ -54,7 +60,7 @@ def _veiled_step(step: str | int | Named) -> str | int | Named:
 
 
 def as_parsed(text: str) -> Any:
-    """A secret may be JSON, or stand in it. None if this is not."""
+    """Parses a text as JSON, to look for secrets inside it. Returns None if it is not JSON."""
     with suppress(ValueError, RecursionError):
         return json.loads(text)
     return None

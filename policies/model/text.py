@@ -7,7 +7,7 @@ _LONGEST_NAME = 255  # that ECS accepts
 
 
 def printable(text: str, limit: int = 80) -> str:
-    """One bounded line, free of terminal escapes, Pulumi's colour tags and the older commands of GitHub's runner."""
+    """Makes a text one bounded line, free of terminal escapes, Pulumi's colour tags and GitHub's runner commands."""
     if len(text) > limit:
         text = text[:limit] + "..."
     if not text.isprintable():

@@ -20,7 +20,7 @@ from pulumi_policy import (
 
 from ..compare.resources import why_unreadable
 from ..model import TASK_DEFINITION, Deployed, Level, Opaque, Resource, Rule
-from ..policy_pages import address_of
+from ..policy_pages import make_url
 from ..rules import RULES, definition_known
 from ..runner.config import Setting, option_schemas, unknown_options
 from ..runner.evidence import Predicted
@@ -84,7 +84,7 @@ class RulePolicy(ResourceValidationPolicy, StackValidationPolicy):
             severity=Severity(rule.severity),
             remediation_steps=" ".join(rule.fix.split()),
             tags=["ecs", *rule.tags],
-            url=address_of(rule.evidence[0]),
+            url=make_url(rule.evidence[0]),
         )
         self.rule = rule
         self.reporter = reporter

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..model import Opaque, Resource
 from ..model.quoting import make_safe, quoted
 from ..model.resource_types import PACKAGED_AWSX
-from ..rulekit.advice import component_of
+from ..rulekit.advice import find_component
 from .config_secrets import ConfigSecrets
 
 _NAMES_SHOWN = 3
@@ -50,7 +50,7 @@ def _list_names(tasks: Sequence[Resource]) -> str:
 
 def _word_cures(tasks: Sequence[Resource]) -> str:
     """Names the helper that makes these definitions readable in a preview. awsx needs its own."""
-    made_by_awsx = [component_of(task) in PACKAGED_AWSX for task in tasks]
+    made_by_awsx = [find_component(task) in PACKAGED_AWSX for task in tasks]
     if all(made_by_awsx):
         return _CURE_FOR_AWSX
     return f"{_CURE_FOR_AWSX}, and elsewhere {_CURE}" if any(made_by_awsx) else _CURE

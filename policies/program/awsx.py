@@ -33,9 +33,10 @@ def ignore_service_changes(*paths: str) -> pulumi.ResourceTransform:
 
 
 def stable_containers(containers: T, *, network_mode: pulumi.Input[str] | None = None) -> T:
-    """The same mending for awsx: one container, or a list or a map of them, comes back in the form that it had.
+    """Mends containers for awsx, as `container_definitions` does for a task definition.
 
-    A field that holds an `Output` comes back as one.
+    One container, or a list or a map of them, comes back in the form that it had. A field that holds an `Output` comes
+    back as one.
     """
     given = _copied(containers)
     is_plain = not _has_outputs([given, network_mode])
@@ -71,7 +72,7 @@ def stable_containers(containers: T, *, network_mode: pulumi.Input[str] | None =
 
 
 def _each(containers: Any, change: Callable[[Any, Address], Any]) -> Any:
-    """The same form, with each container changed."""
+    """Applies `change` to one container, or to each in a list or a map, and keeps that form."""
     shape = shape_of_containers(containers)
     if shape is CONTAINERS:
         return [change(each, (index,)) for index, each in enumerate(containers)]
@@ -98,7 +99,7 @@ def _stable(containers: Any, network_mode: Any, *, warn: bool, is_secret: bool) 
 
 
 def _as_awsx_sends(container: Any, path: Address) -> Any:
-    """awsx names a container after its key, and takes a port mapping's target group out."""
+    """Returns a container as awsx would send it: named after its key, and without its port mappings' target groups."""
     plain = as_json(container, CONTAINER, typed=True)
     if not isinstance(plain, dict):
         return plain
@@ -112,7 +113,7 @@ def _as_awsx_sends(container: Any, path: Address) -> Any:
 
 
 def _key_in(value: Any, name: str | int) -> Any:
-    """As `value` spells it, or would."""
+    """Returns the key under which `value` holds a field, or would hold it."""
     if isinstance(name, int) or name in (fields := fields_of(value) or {}):
         return name
     spelt = (key for key in fields if str(key).lower().replace("_", "") == name.lower())
@@ -134,7 +135,10 @@ def _edit(parent: Any, step: str | int, value: object) -> None:
 
 
 def _copied(value: Any) -> Any:
-    """The caller may go on to change its lists and dicts, and a coroutine can be awaited only once."""
+    """Copies lists and dicts, which the caller may go on to change.
+
+    A coroutine becomes an Output, since it can be awaited only once.
+    """
     if isinstance(value, (list, tuple)):
         return list(map(_copied, value))
     if (fields := fields_of(value)) is not None:

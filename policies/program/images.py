@@ -44,7 +44,7 @@ def live_images(
 
 
 def _latest_containers(family: str, first_deployment: bool, opts: pulumi.InvokeOptions | None) -> str | None:
-    """None if the family does not exist."""
+    """Looks up the containers of the family's latest revision. Returns None if the family does not exist."""
     from pulumi_aws import ecs  # late, because the other helpers do not need it
 
     failed = f"The live images of the family {printable(family)} could not be read"

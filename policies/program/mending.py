@@ -43,10 +43,11 @@ class DefinitionError(ValueError):
 
 
 def container_definitions(containers: Any, *, network_mode: pulumi.Input[str] | None = None) -> pulumi.Output[str]:
-    """Use in place of `json.dumps`. `containers` is a list of dicts or awsx's typed classes, with `Output`s anywhere.
+    """Encodes containers as JSON that ECS stores as it was sent. Use it in place of `json.dumps`.
 
-    Leaves out variables without a value and exact repeats, and writes out the defaults that ECS would add. Raises
-    `DefinitionError` for any other fault, in a preview too. The result is secret if any input is.
+    `containers` is a list of dicts or awsx's typed classes, with `Output`s anywhere. It leaves out variables without a
+    value and exact repeats, and writes out the defaults that ECS would add. It raises `DefinitionError` for any other
+    fault, in a preview too. The result is secret if any input is.
     """
     inputs: Any = [as_json(containers), network_mode]  # a copy, as the caller may go on to change its lists and dicts
     mended_text(*inputs)  # so that the traceback of a plain mistake shows the caller's line
@@ -82,6 +83,7 @@ def as_json(value: Any, shape: Shape | None = CONTAINERS, *, typed: bool = False
 
 
 async def as_far_as_known(value: Any) -> Any:
+    """Copies a value, with each known Output resolved. An Output that is not known yet stays an Output."""
     if isinstance(value, pulumi.Output):
         if await value.is_known():
             return await as_far_as_known(await value.future())
@@ -114,7 +116,10 @@ def mended_text(containers: Any, network_mode: Any, *, warn: bool = False, is_se
 
 
 def judged(containers: Any, network_mode: Any, *, warn: bool, is_secret: bool) -> tuple[str, list[Edit]]:
-    """The text, and the edits that mend it. If it is secret, errors and warnings hide its keys and unusual names."""
+    """Encodes the containers, and returns the text with the edits that mend it. It raises if a fault has no edit.
+
+    If the text is secret, errors and warnings hide its keys and its unusual names.
+    """
     pending: set[Address] = set()
     text = json.dumps(_with_stand_ins(as_json(containers), (), pending, is_secret=is_secret))
     inputs = {"containerDefinitions": text, "networkMode": network_mode}

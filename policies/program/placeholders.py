@@ -44,7 +44,10 @@ def _fill_component(args: pulumi.ResourceTransformationArgs) -> pulumi.ResourceT
 
 
 def _is_on() -> bool:
-    """An update plan would hold the placeholder and refuse the real value. PULUMI_EXPERIMENTAL always makes one."""
+    """Whether to put placeholders in: only in a preview, and not in one that makes an update plan.
+
+    A plan would hold the placeholder and refuse the real value. PULUMI_EXPERIMENTAL always makes one.
+    """
     plans = os.environ.get("PULUMI_EXPERIMENTAL", "").lower() in ("1", "true")
     switched_off = os.environ.get("ECS_DIFF_GUARD_PLACEHOLDERS", "").lower() == "off"
     return pulumi.runtime.is_dry_run() and not (plans or switched_off)

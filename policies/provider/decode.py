@@ -38,7 +38,10 @@ class DroppedKey:
 
 
 class Decoder:
-    """Fields get their proper names. A list entry that is not sent leaves a None, so indexes stay as written."""
+    """Decodes one text, and notes what the provider drops or respells on the way.
+
+    Fields get their proper names. A list entry that is not sent leaves a None, so indexes stay as written.
+    """
 
     def __init__(self, version: Version | None, placeholders: Placeholders | None) -> None:
         self.spellings: dict[Address, str] = {}
@@ -54,6 +57,7 @@ class Decoder:
         self._integer_limit = 2**31 if self._sdk_v2 else 2**63
 
     def value(self, shape: Shape, writes: list[Any], address: Address, *, pointer: bool = True) -> Any:
+        """Decodes the value at one address. `pointer` says whether Go holds it in a pointer, which a null resets."""
         if self._placeholders and (pending := _pending(shape, writes, _pattern_at(address, shape, self._placeholders))):
             return self.pending.setdefault(address, pending)
         expected = _PYTHON_TYPES[shape.kind]
@@ -77,7 +81,7 @@ class Decoder:
         return _valid_unicode(kept[-1]) if expected is str else kept[-1]
 
     def _pending_key(self, key: str, address: Address) -> Pending | None:
-        pending = Pending.of(_valid_unicode(key), self._placeholders.usual) if self._placeholders else None
+        pending = Pending.detect(_valid_unicode(key), self._placeholders.usual) if self._placeholders else None
         if pending:
             self.open.add(address)
             self.pending.setdefault(address, pending)
@@ -171,9 +175,13 @@ def _pattern_at(address: Address, shape: Shape, placeholders: Placeholders) -> r
 
 
 def _pending(shape: Shape, writes: list[Any], placeholder: re.Pattern[str]) -> Pending | None:
-    """A string with text beside a placeholder is a string, however it is filled in."""
+    """Returns the first write whose placeholder leaves this value open.
+
+    A string with text beside its placeholder stays a string however it is filled in, so it counts only where one
+    belongs.
+    """
     for write in writes:
-        pending = Pending.of(_valid_unicode(write), placeholder) if type(write) is str else None
+        pending = Pending.detect(_valid_unicode(write), placeholder) if type(write) is str else None
         if pending and (shape.kind == "string" or not any(pending.around)):
             return pending
     return None

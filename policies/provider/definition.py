@@ -35,7 +35,7 @@ class Containers:
     unsent: Mapping[Address, list[int]] = field(default_factory=dict)  # the indexes of the Nones in each list
     pending: Mapping[Address, Pending] = field(default_factory=dict)  # where a value or a key holds a placeholder
     open: frozenset[Address] = frozenset()  # the objects with such a key, which may be any field that they lack
-    is_secret: bool = False  # then a message holds few of its keys and names
+    is_secret: bool = False  # if so, messages hide the user's keys and unusual names
 
     def pointer(self, address: Address) -> Pointer:
         if not self.spellings:
@@ -83,7 +83,10 @@ def decode_containers(parsed: Any, version: Version | None, placeholders: Placeh
 
 
 def faulty_addresses(violation: Violation) -> list[Address]:
-    """Empty for an enum word that only ECS can judge: it may be newer than the schema."""
+    """Lists the places that a violation makes invalid.
+
+    There are none for an enum word that only ECS can judge, since it may be newer than the schema.
+    """
     if violation.keyword == "required":
         return [(*violation.address, name) for name in violation.expected if name not in violation.found]
     if violation.keyword == "enum":
@@ -99,7 +102,10 @@ def proper_case(violation: Violation) -> str | None:
 
 
 def _may_hold(text: str, placeholders: Placeholders) -> bool:
-    """Spares most texts a search of each string. Go's encoder escapes `<` and `>`."""
+    """Whether a text may hold a placeholder. If not, its strings need not be searched one by one.
+
+    A Unicode escape may hide one: Go's encoder escapes `<` and `>`.
+    """
     return "\\u" in text or bool(placeholders.usual.search(text))
 
 

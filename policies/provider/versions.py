@@ -70,7 +70,7 @@ def parse_version(text: object) -> Version | None:
 
 
 def provider_version(stated: object, urn: str) -> Version | None:
-    """From a provider's `version` input, else from the URN of a default provider."""
+    """Reads a provider's version from its `version` input, or else from the URN of a default provider."""
     return parse_version(stated) or _version(_DEFAULT_PROVIDER.search(urn))
 
 

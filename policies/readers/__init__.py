@@ -4,7 +4,7 @@ from pathlib import Path
 
 from . import definitions, export, other_formats, pasted, preview
 from .document import Assumptions, Document, InputError, NoEcsError, OtherFormatError, Source, Step, parse_source
-from .files import NotTextError, decode, name_of, read_bytes
+from .files import NotTextError, decode, name_file, read_bytes
 from .signs import text_shows_ecs
 
 __all__ = ["Assumptions", "Document", "InputError", "NoEcsError", "OtherFormatError", "Step", "read"]
@@ -15,7 +15,7 @@ _KINDS = (export, preview, pasted, other_formats, definitions)
 
 def read(file: str, assumptions: Assumptions, *, named_by_user: bool = True) -> Document:
     """Reads a file, or standard input for `-`. One that was only found, and shows no sign of ECS, is a `NoEcsError`."""
-    name, text = name_of(file), None
+    name, text = name_file(file), None
     try:
         text = decode(name, read_bytes(file))
         return _read_source(parse_source(name, text, named_by_user, assumptions), assumptions)

@@ -1,4 +1,4 @@
-"""A file or a template that holds task definitions, their containers, one container, or a part of one of these."""
+"""Reads a file or a template that holds task definitions, their containers, one container, or a part of these."""
 
 import os
 from dataclasses import dataclass, replace
@@ -53,7 +53,11 @@ def read(source: Source, assumptions: Assumptions) -> Document:
 
 
 def task_in_file(file: str, inputs: dict[str, Any], assumptions: Assumptions) -> Resource:
-    """Without a `family` it is not the whole task definition, so the other inputs are not given, rather than absent."""
+    """Makes the resource for a task definition in a file.
+
+    Without a `family` the file is not the whole task definition, so its other inputs count as not given, rather than
+    absent.
+    """
     if assumptions.network_mode:
         inputs = {"networkMode": assumptions.network_mode, **inputs}
     path = Path(os.path.abspath(file))  # noqa: PTH100 - `resolve` would follow links

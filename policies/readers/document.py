@@ -31,7 +31,7 @@ class OtherFormatError(InputError):
 
 @dataclass(frozen=True)
 class Assumptions:
-    """What the user says that a file may not."""
+    """What the user's options say about things that a file may leave out."""
 
     provider_version: Version | None = None
     network_mode: str | None = None
@@ -53,7 +53,7 @@ class Step:
     deletes_first: bool = False  # it is deleted before it is replaced
     deletes_old: bool = False  # although it is shown as an update, the old one is deleted
     is_gone: bool = False  # the refresh did not find it
-    was_imported: bool = False  # and has not been updated since
+    was_imported: bool = False  # it was imported, and has not been updated since
     provider_is_upgraded: bool = False
 
     def __post_init__(self) -> None:
@@ -95,7 +95,7 @@ class Source:
     name: str
     text: str
     named_by_user: bool  # then it gets the benefit of the doubt, unlike one that was found in a folder
-    json_text: str  # the same, or of the same length for a template
+    json_text: str  # `text`, with a template's placeholders rewritten as JSON
     value: Any = None
     error: UnreadableError | None = None  # why there is no value
 

@@ -1,4 +1,4 @@
-"""The output of `pulumi stack export`, of `sst state export`, and a self-managed backend's checkpoint."""
+"""Reads the output of `pulumi stack export` and of `sst state export`, and a self-managed backend's checkpoint."""
 
 from typing import Any
 

@@ -30,28 +30,28 @@ class NotTextError(InputError):
         self.start = start.replace(b"\0", b"").decode("latin-1")  # enough to look for signs of ECS in
 
 
-def name_of(file: str) -> str:
+def name_file(file: str) -> str:
     return STDIN if file == "-" else file
 
 
 def read_bytes(file: str) -> bytes:
-    """`-` is standard input."""
+    """Reads a file, or standard input for `-`, and unpacks it if it is gzip."""
     try:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
-            data = _up_to_limit(stream, name_of(file), "is larger than 256 MiB")
+            data = _up_to_limit(stream, name_file(file), "is larger than 256 MiB")
     except (OSError, ValueError, AttributeError) as error:  # a closed standard input gives the last two
         reason = error.strerror if isinstance(error, OSError) else "it is closed, or was already read"
-        raise InputError(name_of(file), f"cannot be read: {reason}") from None
+        raise InputError(name_file(file), f"cannot be read: {reason}") from None
     if data.startswith(_ZSTANDARD):
         way = "Run `zstd -dc FILE | ecs-diff-guard check -`"
-        raise OtherFormatError(name_of(file), f"is compressed with Zstandard, which is not read. {way}")
+        raise OtherFormatError(name_file(file), f"is compressed with Zstandard, which is not read. {way}")
     if not data.startswith(_GZIP):
         return data
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as unpacked:
-            return _up_to_limit(unpacked, name_of(file), "unpacks to more than 256 MiB")
+            return _up_to_limit(unpacked, name_file(file), "unpacks to more than 256 MiB")
     except (OSError, EOFError, zlib.error):
-        raise NotTextError(name_of(file), "is a gzip file that is damaged or cut short", b"") from None
+        raise NotTextError(name_file(file), "is a gzip file that is damaged or cut short", b"") from None
 
 
 def decode(name: str, data: bytes) -> str:
@@ -73,7 +73,10 @@ def _up_to_limit(stream: IO[bytes] | gzip.GzipFile, name: str, problem: str) -> 
 
 
 def find_files(arguments: Sequence[str], excluded: Sequence[str], errors: list[InputError]) -> dict[str, bool]:
-    """Each file once, and whether the user named it. A folder that cannot be read is added to `errors`."""
+    """Expands the folders among the arguments.
+
+    Each file once, and whether the user named it. A folder that cannot be read is added to `errors`.
+    """
     files: dict[str, tuple[str, bool]] = {}
     for argument in arguments:
         if argument != "-" and os.path.isdir(argument):  # noqa: PTH112 - Path.is_dir raises on some errors

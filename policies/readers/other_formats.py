@@ -42,7 +42,7 @@ def read(source: Source, _: Assumptions) -> Document:
 
 
 def _problem(source: Source) -> str | None:
-    """Completes a sentence whose subject is the file."""
+    """Says what kind of unread file this is, as the rest of a sentence about the file. None if it is no such kind."""
     if not source.error:
         return _TEMPLATE if source.value == STAND_IN else _other_json(source.value)
     text = source.text
@@ -91,7 +91,7 @@ def _first_line_of_json(text: str) -> int | None:
 
 
 def _structure_is_templated(source: Source) -> bool:
-    """A loop or a condition, or a placeholder that stands for more than one value."""
+    """Whether a template has a loop, a condition, or a placeholder that stands for more than one value."""
     offset = source.error.offset if source.error else 0
     before, after = source.json_text[:offset].rstrip(), source.json_text[offset:]
     if CONTROL_FLOW.search(without_strings(source.text)):

@@ -1,4 +1,4 @@
-"""The escaped text of `containerDefinitions`, or its `"old" => "new"` line, pasted from a preview."""
+"""Reads the escaped text of `containerDefinitions`, or its `"old" => "new"` line, as pasted from a preview."""
 
 import json
 import re
@@ -40,7 +40,7 @@ def read(source: Source, assumptions: Assumptions) -> Document:
 
 
 def _texts(source: Source) -> list[str]:
-    """One or two, each a list as JSON. Empty if the file holds anything else."""
+    """Returns the pasted JSON text, or the old and the new one. The list is empty if the file holds anything else."""
     line = _COLOUR.sub("", source.text).strip().removesuffix(",")
     label = _LABEL.match(line)
     line = line[label.end() if label else 0 :]

@@ -23,7 +23,7 @@ _PICTURE = re.compile(r"://|\.(?:png|jpe?g|gif|svg|webp|ico|avif)$", re.IGNORECA
 
 
 def text_shows_ecs(text: str) -> bool:
-    """For text that cannot be read."""
+    """Whether a text that cannot be parsed seems to be about ECS."""
     return bool(_IN_TEXT.search(text)) or all(key.search(text) for key in _CONTAINER_KEYS)
 
 
@@ -36,7 +36,7 @@ def has_name_and_image(value: Any) -> bool:
 
 
 def is_surely_a_container(value: Any) -> bool:
-    """A product in a catalogue has a name and an image too."""
+    """Whether a value can only be an ECS container. A name and an image are not enough: a product has those too."""
     if not has_name_and_image(value):
         return False
     fields = {key.lower(): item for key, item in value.items()}

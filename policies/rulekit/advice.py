@@ -29,7 +29,7 @@ _BRINGS = {
 }
 
 
-def component_of(resource: Resource) -> str | None:
+def find_component(resource: Resource) -> str | None:
     """The type of the awsx component that made `resource`. A service makes its task definition through another."""
     component = None
     for parent in reversed(resource.parent_types):
@@ -40,7 +40,8 @@ def component_of(resource: Resource) -> str | None:
 
 
 def in_terms_of_component(resource: Resource, findings: list[Finding]) -> list[Finding]:
-    component = component_of(resource) if findings and resource.type == TASK_DEFINITION else None
+    """Rewords each fix for the awsx component that made the task definition, if one did."""
+    component = find_component(resource) if findings and resource.type == TASK_DEFINITION else None
     if not component:
         return findings
     place = "`taskDefinitionArgs`" if component.endswith("Service") else "arguments"
@@ -53,7 +54,7 @@ def in_terms_of_component(resource: Resource, findings: list[Finding]) -> list[F
 
 
 def upgrade_to(version: Version, resource: Resource) -> str:
-    if component_of(resource) not in PACKAGED_AWSX:
+    if find_component(resource) not in PACKAGED_AWSX:
         return f"upgrade to {version} or later"
     release = next((release for release, brought in _BRINGS.items() if brought >= version), None)
     return f"upgrade awsx to {release} or later" if release else f"upgrade awsx to a release that brings {version}"
@@ -68,7 +69,7 @@ def _as_list(paths: Iterable[str]) -> str:
 
 
 def _as_string(path: str) -> str:
-    """A path as it is written in a program. Below the input's name, it may hold the user's keys."""
+    """Quotes a path as it is written in a program. Below the input's name, it may hold the user's keys."""
     text = json.dumps(path, ensure_ascii=False)
     return text if path.isascii() and path.isalpha() and len(path) < _LONGEST_INPUT else quoted(text)
 
@@ -91,7 +92,10 @@ def made_by_packaged_awsx(resource: Resource) -> bool:
 
 
 def how_to_ignore(resource: Resource, *inputs: str, noun: str = "service") -> str:
-    """What the resource ignores already is not spelt out again, since another finding may be about just that."""
+    """Words the advice to add inputs to a resource's `ignoreChanges`.
+
+    What the resource ignores already is not repeated, since another finding may be about just that.
+    """
     if resource.program.ignore_changes:
         where = f"of the {noun}"
         if made_by_packaged_awsx(resource):
@@ -103,5 +107,5 @@ def how_to_ignore(resource: Resource, *inputs: str, noun: str = "service") -> st
         # Before awsx 3.0.1 a policy cannot see the option on the component, so `ignore-changes` cannot say this.
         return f"{through_transforms(resource.type, inputs)}; on the component itself, `ignoreChanges` does nothing"
     return (
-        f"give the {'awsx component' if component_of(resource) else noun} the resource option {ignore_option(inputs)}"
+        f"give the {'awsx component' if find_component(resource) else noun} the resource option {ignore_option(inputs)}"
     )

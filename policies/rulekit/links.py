@@ -11,23 +11,27 @@ from ..model.resource_types import CLUSTER, TARGET_GROUPS
 
 @dataclass(frozen=True)
 class Link:
+    """A reference to resources, by their names or ARNs and by their URNs."""
+
     values: frozenset[str]  # names or ARNs
     urns: frozenset[str]  # the resources that they come from
     complete: bool  # whether every value is known
 
     @staticmethod
     def to(nodes: Iterable[Node], urns: Iterable[str]) -> "Link":
+        """Makes the link that these inputs hold. `urns` are the resources that they are built from."""
         present = [node for node in nodes if not node.absent]
         values = frozenset(node.text for node in present if node.text)
         return Link(values, frozenset(urns) if present else frozenset(), all(node.known for node in present))
 
     @staticmethod
-    def of(resource: Resource) -> "Link":
-        """What a link to `resource` holds."""
+    def identify(resource: Resource) -> "Link":
+        """Makes the link that a reference to `resource` would hold."""
         arn = resource.stored("arn").text
         return Link(frozenset(filter(None, [arn])), frozenset({resource.urn}), bool(arn))
 
     def meets(self, other: "Link") -> bool:
+        """Whether both refer to the same resource. The URNs decide only while a value is unknown."""
         if not self.values.isdisjoint(other.values):
             return True
         return not (self.complete and other.complete) and not self.urns.isdisjoint(other.urns)
@@ -71,7 +75,7 @@ def task_run_by(service: Resource, stack: Stack) -> Resource | None:
     return task
 
 
-def target_groups_of(service: Resource, reference: Node, stack: Stack) -> list[Resource]:
+def find_target_groups(service: Resource, reference: Node, stack: Stack) -> list[Resource]:
     """The group with this ARN or, while that is unknown, each group that `loadBalancers` is built from."""
     keys = sorted(service.sources("loadBalancers", *TARGET_GROUPS)) if reference.unknown else [reference.text or ""]
     return [group for key in keys if (group := _by_urn_and_arn(stack).get(key))]

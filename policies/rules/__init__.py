@@ -1,4 +1,4 @@
-"""The catalogue. Remediations run in this order."""
+"""The catalogue of rules. Remediations run in this order."""
 
 from . import (
     blue_green_listener,

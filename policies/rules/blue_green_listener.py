@@ -32,7 +32,10 @@ def check(listener: Resource, context: Context) -> Iterator[Finding]:
     noun, name = ("listener", "defaultActions") if listener.type in LISTENERS else ("rule", "actions")
     if any(_ignores_forwarding(listener, action) for action in listener[name]):
         return
-    itself, groups = Link.of(listener), Link.to(_forwarded_to(listener[name]), listener.sources(name, *TARGET_GROUPS))
+    itself, groups = (
+        Link.identify(listener),
+        Link.to(_forwarded_to(listener[name]), listener.sources(name, *TARGET_GROUPS)),
+    )
     switch = next((each for each in switches if each.link.meets(groups if each.by_code_deploy else itself)), None)
     if switch:
         deployer = "CodeDeploy" if switch.by_code_deploy else "ECS"
@@ -62,11 +65,11 @@ def _forwarded_to(actions: Node) -> Iterator[Node]:
 
 @lru_cache(maxsize=1)
 def _switches(stack: Stack) -> list[_Switch]:
-    found = [switch for service in stack.resources_of_type(SERVICE) for switch in _switches_of(service)]
+    found = [switch for service in stack.resources_of_type(SERVICE) for switch in _find_switches(service)]
     return sorted(found, key=lambda switch: switch.inferred)
 
 
-def _switches_of(service: Resource) -> Iterator[_Switch]:
+def _find_switches(service: Resource) -> Iterator[_Switch]:
     given = service["loadBalancers"]
     if service["deploymentController"]["type"].text == "CODE_DEPLOY":
         balancers = [given] if given.unknown else [*given, *service.output("loadBalancers")]

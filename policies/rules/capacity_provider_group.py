@@ -24,7 +24,7 @@ _SETTINGS = "autoScalingGroupProvider"
 def check(group: Resource, context: Context) -> Iterator[Finding]:
     if not (providers := _providers(context.stack)):
         return
-    itself = Link.of(group)
+    itself = Link.identify(group)
     itself = replace(itself, values=itself.values | set(filter(None, [group.stored("name").text])))
     provider = next((provider for provider, link in providers if link.meets(itself)), None)
     if provider is None:

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from ..compare.resources import has_only_placeholders
 from ..model import TASK_DEFINITION, Context, Finding, Opaque, Resource, Rule
 from ..model.resource_types import PACKAGED_AWSX
-from ..rulekit.advice import component_of
+from ..rulekit.advice import find_component
 from ..rulekit.samples import example, sample, sample_task
 
 _FIRST = "run `ecs-diff-guard why`, which needs no edit to the program. For the pack to see inside too: "
@@ -32,7 +32,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
         yield text.finding(
             f"{text} is not known yet: it holds a value that only `pulumi up` gives, such as an ARN or a built image",
             "Nothing in it is checked until `pulumi up`, so a preview cannot keep a fault in it out",
-            _FIRST + (_CURE_FOR_AWSX if component_of(task) in PACKAGED_AWSX else _CURE),
+            _FIRST + (_CURE_FOR_AWSX if find_component(task) in PACKAGED_AWSX else _CURE),
         )
     elif text.value is Opaque.HIDDEN:
         yield text.finding(

@@ -12,7 +12,7 @@ from ..ecs.shapes import HEALTH_CHECK_DEFAULTS
 from ..model import Context, Finding, Resource, Rule, listed
 from ..model.resource_types import PACKAGED_AWSX
 from ..provider.versions import FORGIVES_HEALTH_CHECK_DEFAULT, Version
-from ..rulekit.advice import REPLACES, component_of, upgrade_to
+from ..rulekit.advice import REPLACES, find_component, upgrade_to
 from ..rulekit.samples import example, sample_task
 
 
@@ -33,7 +33,7 @@ def check(task: Resource, context: Context) -> Iterator[Finding]:
         else:
             effect = f"There is no diff on {version}, but there is one before {forgiven_from}"
         fix = "add " + listed(f'"{name}": {value}' for name, value in missing.items())
-        if version and version < forgiven_from and component_of(task) in PACKAGED_AWSX:
+        if version and version < forgiven_from and find_component(task) in PACKAGED_AWSX:
             fix += f", or {upgrade_to(forgiven_from, task)}"
         place = health[next(iter(missing))] if len(missing) == 1 else health
         finding = place.finding(

@@ -16,7 +16,7 @@ from ..rulekit.samples import sample
 
 
 def check(service: Resource, context: Context) -> Iterator[Finding]:
-    if (target := _target_of(service, context.stack)) and not _is_fixed(service, target):
+    if (target := _find_target(service, context.stack)) and not _is_fixed(service, target):
         count = service["desiredCount"]
         yield count.finding(
             f'the target "{quoted(target.name)}" scales this service, but Pulumi still manages `{count}`',
@@ -27,12 +27,13 @@ def check(service: Resource, context: Context) -> Iterator[Finding]:
 
 
 def _is_fixed(service: Resource, target: Resource) -> bool:
-    """As SST makes it by default: the count cannot move."""
+    """Whether the target leaves the count no room to move, as with SST's default."""
     counts = {service["desiredCount"].number, target["minCapacity"].number, target["maxCapacity"].number}
     return len(counts) == 1 and None not in counts
 
 
-def _target_of(service: Resource, stack: Stack) -> Resource | None:
+def _find_target(service: Resource, stack: Stack) -> Resource | None:
+    """Finds the scaling target of a service, if the stack has one."""
     targets, own_id = _targets(stack), _resource_id(service)
     if own_id in targets:
         return targets[own_id][0]
@@ -43,7 +44,7 @@ def _target_of(service: Resource, stack: Stack) -> Resource | None:
 
 @lru_cache(maxsize=1)
 def _targets(stack: Stack) -> dict[str | None, list[Resource]]:
-    """By their `resourceId`, and by the URN of each resource that it is built from."""
+    """Indexes the scaling targets by their `resourceId`, and by the URN of each resource that it is built from."""
     targets: dict[str | None, list[Resource]] = defaultdict(list)
     for target in stack.resources_of_type(SCALING_TARGET):
         if target["serviceNamespace"].text in ("ecs", None):

@@ -13,7 +13,7 @@ from ..ecs.task_fields import read_port_range
 from ..model import SERVICE, TASK_DEFINITION, Context, Example, Finding, Node, Opaque, Resource, Rule, Stack, quoted
 from ..model.resource_types import CAPACITY_PROVIDER, TARGET_GROUPS
 from ..rulekit.advice import GROUP_PORT, made_by_packaged_awsx
-from ..rulekit.links import target_groups_of, task_run_by
+from ..rulekit.links import find_target_groups, task_run_by
 from ..rulekit.samples import LOAD_BALANCING, sample, sample_task
 
 _MANAGED = "managedInstancesProvider"
@@ -58,7 +58,10 @@ def _no_such_container(name: Node, task: Resource) -> Finding:
 
 
 def _managed_instances(service: Resource, stack: Stack) -> Iterator[Finding]:
-    """AWS does not document this. UpdateService refused it in terraform-aws-modules/terraform-aws-ecs#410."""
+    """Flags a strategy with more than one Managed Instances provider.
+
+    AWS does not document this. UpdateService refused it in terraform-aws-modules/terraform-aws-ecs#410.
+    """
     strategy = service["capacityProviderStrategies"]
     names = {entry["capacityProvider"].text for entry in strategy}
     if len(names) < 2:
@@ -86,7 +89,7 @@ def _network(service: Resource, task: Resource, stack: Stack) -> Iterator[Findin
         fix = "use a target group of an Application or Network Load Balancer"
         yield _refused(classic, f"{uses}, but `{classic}` names a Classic Load Balancer", fix)
     for reference in [balancers] if balancers.unknown else [entry["targetGroupArn"] for entry in balancers]:
-        groups = target_groups_of(service, reference, stack)
+        groups = find_target_groups(service, reference, stack)
         types = [group["targetType"] for group in groups]
         # While the ARN is unknown it may be any of these groups, so all of them must be wrong.
         if groups and all((each.known or each.absent) and (each.text == "ip") != awsvpc for each in types):
@@ -107,7 +110,7 @@ def _load_balancers(service: Resource, task: Resource, stack: Stack) -> Iterator
             problem = f"`{port}` is {quoted(port.number)}, which that container of {_named(task)} does not map"
             yield _refused(port, problem, f"{fix}. If awsx wrote this entry, {GROUP_PORT}" if by_awsx else fix)
     # awsx makes the whole list from the target groups, so it is unknown until they exist.
-    for group in target_groups_of(service, balancers, stack) if by_awsx and balancers.unknown else ():
+    for group in find_target_groups(service, balancers, stack) if by_awsx and balancers.unknown else ():
         number = group["port"].number
         if number and not any(_may_map(container, number) for container in containers.values()):
             problem = (

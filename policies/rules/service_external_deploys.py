@@ -40,7 +40,10 @@ def _code_deploy(service: Resource) -> Iterator[Finding]:
 
 
 def _ignores_deployments(service: Resource, name: str) -> bool:
-    """Of a load balancer, a deployment changes only the target group."""
+    """Whether the service ignores what a deployment changes in an input.
+
+    In a load balancer, that is the target group.
+    """
     indexes = [int(entry.address[-1]) for entry in service[name]] or [0]
     return all(service.ignores(name, index, "targetGroupArn") for index in indexes)
 

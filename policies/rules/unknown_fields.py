@@ -57,7 +57,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
 
 
 def _stands_for_a_value(task: Resource, dropped: DroppedKey) -> bool:
-    """In a variable without a value, `env-value-missing` says what to do with the key."""
+    """Whether a stray key is in a variable without a value. `env-value-missing` says what to do with that key."""
     entry = task.at(dropped.parent)
     return dropped.parent[1:-1] == ("environment",) and entry["value"].absent and entry["name"].given
 

@@ -32,7 +32,7 @@ def with_exemptions(
     if policies is not config:
         config["policies"] = policies
     for result, finding in findings:
-        name, scope = result.rule.name, _scope_of(finding, result.resource)
+        name, scope = result.rule.name, _choose_scope(finding, result.resource)
         identity = (name, scope._replace(resource=without_stack(scope.resource)) if any_stack else scope)
         if identity in added:
             continue
@@ -63,8 +63,8 @@ class _Scope(NamedTuple):
     exact: bool | None = None
 
 
-def _scope_of(finding: Finding, resource: Resource) -> _Scope:
-    """The finding's own place, or the nearest above it that can be written without a hidden name."""
+def _choose_scope(finding: Finding, resource: Resource) -> _Scope:
+    """Chooses what to exempt: the finding's own place, or the nearest above it that has no hidden name."""
     place, address = place_of(finding), finding.place
     steps = zip(address, veiled(address, resource.secrets), strict=True)
     hidden = [depth for depth, (step, shown) in enumerate(steps) if step != shown]
@@ -107,7 +107,10 @@ class ExemptionUse:
         self._needed: set[Exemption] = set()
 
     def note_resource(self, resource: Resource, *, checked: bool, in_whole_stack: bool) -> None:
-        """Where a policy could not see all that it needs, its exemption may still be needed."""
+        """Notes the exemptions that match a resource.
+
+        Where a policy could not see all that it needs, its exemption counts as needed, since it may be.
+        """
         for setting in self._settings:
             if resource.type in setting.rule.types:
                 judged = checked and (in_whole_stack or setting.rule.scope == "resource")

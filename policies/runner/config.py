@@ -38,7 +38,7 @@ class Setting:
 
 
 def parse_config(config: object, warn: Warn = lambda _: None) -> tuple[Setting, ...]:
-    """One setting for each rule. Stricter than Pulumi, which accepts a misspelt policy or option silently."""
+    """Resolves a config into one setting for each rule. Unlike Pulumi, it refuses a misspelt policy or option."""
     if not isinstance(config, dict):
         raise ConfigError("a config must be an object with one entry for each policy")
     policies, exceptions, environments = policies_in(config), [], config.get("environments")
@@ -131,7 +131,7 @@ def _hint(written: str, names: Iterable[str]) -> str:
 
 
 def _settings(config: Mapping[str, Any], exceptions: list[Exemption]) -> tuple[Setting, ...]:
-    """A policy's own entry beats `all`, which beats its default."""
+    """Makes each rule's setting. A policy's own entry beats `all`, which beats the policy's default."""
     level_of_all = _entry(config, "all").get("enforcementLevel")
     settings = []
     for rule in RULES:

@@ -1,4 +1,4 @@
-"""What AWS stored beats what a rule predicts."""
+"""Weighs the rules' predictions against what AWS stored, and keeps one cause from being reported twice."""
 
 from dataclasses import replace
 
@@ -30,7 +30,11 @@ def without_refuted(result: Result) -> Result:
 
 
 def note_predictions(result: Result, predicted: Predicted) -> None:
-    """An exemption of one finding accepts that cause. One of a whole resource leaves it to `read-back`."""
+    """Records the differences that a result predicts, so that `read-back` does not report them again.
+
+    A finding with an exemption of its own counts too, since the user has accepted that cause. One that is exempted with
+    its whole resource does not.
+    """
     accepted = [(finding, True) for finding, exemption in result.exempted if exemption.is_narrow]
     # The pack knows nothing of Pulumi's exceptions. It reports such a finding, and the engine excuses it.
     excepted = [finding for finding, exemption in result.exempted if exemption.exception]
@@ -42,7 +46,7 @@ def note_predictions(result: Result, predicted: Predicted) -> None:
 
 
 def without_predicted(result: Result, predicted: Predicted) -> Result:
-    """Reports each cause once, unless only the second report would block."""
+    """Drops the findings that an earlier rule predicted, unless only this later one would block."""
     places = predicted.get(result.resource.urn, {})
     findings = []
     for finding in result.findings:

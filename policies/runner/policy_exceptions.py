@@ -16,7 +16,10 @@ class ConfigError(ValueError):
 
 
 def read_exceptions(exceptions: Any) -> Iterator[Exemption]:
-    """Refuses what Pulumi's page "Policy exceptions" says that it refuses, and likewise ignores unknown fields."""
+    """Reads Pulumi's policy exceptions as exemptions.
+
+    It refuses what Pulumi's page "Policy exceptions" says that Pulumi refuses, and likewise ignores unknown fields.
+    """
     if exceptions is None:
         return
     if not isinstance(exceptions, dict):

@@ -15,7 +15,7 @@ MAX_LISTED = 20
 
 @dataclass(frozen=True)
 class ReportedFinding:
-    """Public: `testing` returns these, and they are the findings in the JSON of `check`."""
+    """A finding as users get it. It is public: `testing` returns these, and the JSON of `check` lists them."""
 
     policy: str
     level: str
@@ -38,6 +38,7 @@ class Result:
         return self.setting.rule
 
     def level_of(self, finding: Finding) -> Level:
+        """Returns the level at which a finding is reported, which may differ from its policy's."""
         level = self.setting.level
         if self.rule.always_advisory or finding.inferred:
             return "advisory"

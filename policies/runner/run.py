@@ -66,7 +66,11 @@ def remediate(resource: Resource, settings: Sequence[Setting], warn: Warn) -> Re
 
 
 def _safe_edits(result: Result) -> Iterator[Edit]:
-    """Pulumi's exceptions excuse a violation, and do not hold a remediation back."""
+    """Lists the edits that a remediation may make.
+
+    A finding under one of Pulumi's exceptions is included: those excuse a violation, but do not hold a remediation
+    back.
+    """
     excepted = (finding for finding, exemption in result.exempted if exemption.exception)
     return (edit for finding in (*result.findings, *excepted) if finding.is_remediable for edit in finding.edits)
 

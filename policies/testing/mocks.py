@@ -17,14 +17,17 @@ _FREE_KEYS = {"tags", "labels", "driverOpts", "properties"}
 
 
 def task_definition(containers: Any, *, resource_name: str = "task", **arguments: Any) -> Resource:
-    """`containers` is a list of dicts, or the text itself. Other arguments are as for `resource`."""
+    """Makes a mock task definition.
+
+    `containers` is a list of dicts, or the text itself. Other arguments are as for `resource`.
+    """
     if not isinstance(containers, str):
         containers = _encode(containers)
     return resource(TASK_DEFINITION, resource_name, **{"family": "task", **arguments}, containerDefinitions=containers)
 
 
 def service(*, resource_name: str = "service", **arguments: Any) -> Resource:
-    """Arguments are as for `resource`."""
+    """Makes a mock service. The arguments are as for `resource`."""
     return resource(SERVICE, resource_name, **arguments)
 
 
@@ -63,7 +66,7 @@ def _encode(containers: Any) -> str | Opaque:
 
 
 def _as_the_engine_sends(value: Any, *, free_keys: bool = False) -> Any:
-    """Numbers become floats, and None is left out."""
+    """Converts inputs as the engine would: keys become camelCase, numbers become floats, and None is left out."""
     if isinstance(value, Mapping):
         fields = {key if free_keys else camel_case(key): item for key, item in value.items() if item is not None}
         return {key: _as_the_engine_sends(item, free_keys=key in _FREE_KEYS) for key, item in fields.items()}

@@ -20,7 +20,7 @@ from ..model.resource_types import STACK, about
 from ..provider.versions import provider_version
 from ..runner.mocked import MockedStack
 from ..runner.result import ReportedFinding
-from .preview import reported, settings_of, warn
+from .preview import read_settings, reported, warn
 from .watching import Watch
 
 _SETTLE_SECONDS = 30
@@ -28,10 +28,11 @@ _BLOCKED = "was blocked by ecs-diff-guard"
 
 
 class PolicyMonitor(MockMonitor):
-    """Pass it as `monitor=` to `pulumi.runtime.set_mocks`.
+    """Runs the policies on a mocked program. Pass it as `monitor=` to `pulumi.runtime.set_mocks`.
 
     As in the engine, a mandatory finding fails the resource's registration, and so the tests that use the resource.
     With `block=False` it only collects. `config` is what a `--policy-pack-config` file holds.
+
     An output that the mocks leave out is unknown to the policies. The program itself sees what the mocks return.
     """
 
@@ -41,7 +42,7 @@ class PolicyMonitor(MockMonitor):
         super().__init__(mocks)
         _ensure_event_loop()
         self._watch = Watch()
-        self._settings = settings_of(config)
+        self._settings = read_settings(config)
         self._block = block
         self._stack: dict[str, Resource] = {}
         self._providers: dict[str, dict[str, Any]] = {}
@@ -49,7 +50,7 @@ class PolicyMonitor(MockMonitor):
         self._errors: list[BaseException] = []
 
     def make_urn(self, parent: str, type_: str, name: str) -> str:
-        """As the engine does. The SDK's mock keeps the stack's type, and drops the grandparents."""
+        """Builds a URN as the engine does. The SDK's mock would keep the stack's type, and drop the grandparents."""
         types = [each for each in (types_in(parent) if parent else ()) if each != STACK]
         return "::".join([f"urn:pulumi:{pulumi.get_stack()}", pulumi.get_project(), "$".join([*types, type_]), name])
 
@@ -126,7 +127,7 @@ def _secrets_of_config() -> KnownSecrets:
 
 
 def _ensure_event_loop() -> None:
-    """`set_mocks` needs one, and from Python 3.14 none is made by default."""
+    """Makes an event loop if there is none. `set_mocks` needs one, and Python 3.14 no longer makes it by default."""
     try:
         asyncio.get_event_loop()
     except RuntimeError:
@@ -134,7 +135,7 @@ def _ensure_event_loop() -> None:
 
 
 def _serves_transforms(task: "asyncio.Task[Any]") -> bool:
-    """The SDK starts a gRPC server for a program's transforms. It never ends, and mocks never call it."""
+    """Whether a task is the SDK's gRPC server for transforms, which never ends, and which mocks never call."""
     return getattr(task.get_coro(), "__qualname__", "").startswith("AioServer.")
 
 

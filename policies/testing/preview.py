@@ -14,16 +14,16 @@ from ..runner.result import ReportedFinding, Result
 
 def check(*resources: Resource, config: Mapping[str, Any] | None = None) -> list[ReportedFinding]:
     """What a preview of these resources reports. `config` is what a `--policy-pack-config` file holds."""
-    return reported(run.as_in_a_preview(resources, settings_of(config), warn))
+    return reported(run.as_in_a_preview(resources, read_settings(config), warn))
 
 
 def remediate(mock: Resource, *, config: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """The inputs after remediation, in camelCase. Without a `config`, every remediation is on."""
-    settings = settings_of({"all": "remediate"} if config is None else config)
+    settings = read_settings({"all": "remediate"} if config is None else config)
     return dict(run.remediate(mock, settings, warn).inputs)
 
 
-def settings_of(config: Mapping[str, Any] | None) -> Sequence[Setting]:
+def read_settings(config: Mapping[str, Any] | None) -> Sequence[Setting]:
     return parse_config(dict(config or {}), warn)
 
 

@@ -66,7 +66,7 @@ class Tracer:
         return [*self._helpers_errors, *(error for error in errors if not self._is_excused(error))]
 
     def _is_excused(self, error: BaseException | None) -> bool:
-        """The SDK wraps some errors in others, which name the input and the resource."""
+        """Whether a left-out output explains an error or its cause. The SDK wraps some errors in others."""
         return error is not None and (error in self._excused or self._is_excused(error.__cause__))
 
     async def trace(self, value: Any) -> Traced:
@@ -118,19 +118,19 @@ class Tracer:
         return replace(source, value=PLACEHOLDER, is_changed=True, is_callbacks_text=False)
 
     async def _make_again(self, recipe: Recipe, source: Traced, outcome: _Outcome) -> Traced | None:
-        """None if that does not work on placeholders."""
+        """Repeats a recipe on the traced source. Returns None if that does not work on placeholders."""
         try:
             if recipe.builder:
                 args, kwargs = source.value
                 value = _BUILD[recipe.builder](*args, **kwargs)
-            elif _module_of(recipe.make) == _HELPERS:
+            elif _name_module(recipe.make) == _HELPERS:
                 value = _call_as_in_a_preview(recipe.make, source.value)
             elif isinstance(source.value, str):  # an index into it, or `json_loads`
                 return None
             else:
                 value = recipe.make(source.value)
         except Exception as error:
-            if outcome.error and _module_of(type(error)) == _HELPERS:
+            if outcome.error and _name_module(type(error)) == _HELPERS:
                 self._helpers_errors.append(error)
             return None
         made = await self.trace(value)
@@ -147,7 +147,7 @@ async def _outcome(output: pulumi.Output[Any]) -> _Outcome:
 
 
 def _left_out_explains(error: BaseException, recipe: Recipe, source: Traced, made_again: Traced | None) -> bool:
-    if made_again and made_again.has_left_out and _module_of(type(error)) == _HELPERS:
+    if made_again and made_again.has_left_out and _name_module(type(error)) == _HELPERS:
         return True  # a helper checks its input early, so its error seems to come from further up
     # A builder that fails on placeholders too has another reason to fail.
     return source.has_left_out and error not in source.errors and bool(made_again or not recipe.builder)
@@ -165,7 +165,7 @@ def _joined(value: Any, parts: Iterable[Traced]) -> Traced:
     )
 
 
-def _module_of(code: Any) -> str:
+def _name_module(code: Any) -> str:
     return getattr(code, "__module__", None) or ""
 
 
@@ -174,7 +174,7 @@ def _comes_from_mocks(output: pulumi.Output[Any]) -> bool:
     recipe = recipe_of(output)
     if recipe is None:
         return True
-    is_picked = _module_of(recipe.make).startswith(("pulumi.", "pulumi_")) and recipe.returned is None
+    is_picked = _name_module(recipe.make).startswith(("pulumi.", "pulumi_")) and recipe.returned is None
     return is_picked and not recipe.builder and _comes_from_mocks(recipe.source)
 
 
@@ -190,11 +190,11 @@ def _is_repeatable(recipe: Recipe, source: Traced) -> bool:
     """Whether making it again runs none of the program's own code."""
     if recipe.builder:
         return not recipe.makes_text or is_data(source.value)
-    return _module_of(recipe.make) in ("pulumi.output", _HELPERS)
+    return _name_module(recipe.make) in ("pulumi.output", _HELPERS)
 
 
 def _call_as_in_a_preview(helper: Callable[[Any], Any], value: Any) -> Any:
-    """The helpers accept placeholders only in a preview."""
+    """Calls a helper with the SDK set to a preview, since only then do the helpers accept placeholders."""
     was, SETTINGS.dry_run = SETTINGS.dry_run, True
     try:
         return helper(value)
@@ -203,7 +203,7 @@ def _call_as_in_a_preview(helper: Callable[[Any], Any], value: Any) -> Any:
 
 
 def _doubted(made: Traced) -> Traced:
-    """What is left of a value that the program's own callback made from a left-out output."""
+    """Marks what may be missing in a value that the program's own callback made from a left-out output."""
     value = made.value
     is_json = isinstance(value, str) and value.lstrip().startswith(("[", "{"))
     if not is_json:

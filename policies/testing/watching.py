@@ -79,21 +79,21 @@ async def _request_without_inputs(res: Any, ty: str, opts: pulumi.ResourceOption
     return resource_pb2.RegisterResourceRequest(
         type=ty,
         name=res._name,
-        parent=await _urn_of(opts.parent),
-        provider=f"{await _urn_of(opts.provider)}::",
+        parent=await _await_urn(opts.parent),
+        provider=f"{await _await_urn(opts.provider)}::",
         version=opts.version or "",
         ignoreChanges=map(as_the_sdk_respells, opts.ignore_changes or ()),
     )
 
 
-async def _urn_of(resource: pulumi.Resource | None) -> str:
+async def _await_urn(resource: pulumi.Resource | None) -> str:
     with suppress(Exception):  # that resource failed too
         return (await resource.urn.future() or "") if resource else ""
     return ""
 
 
 def _current_watch() -> Watch | None:
-    """None while the mocks run under any other monitor."""
+    """Returns the watch of the current `PolicyMonitor`, or None while the mocks run under any other monitor."""
     watch = getattr(settings.SETTINGS.monitor, "_watch", None)
     return watch if isinstance(watch, Watch) else None
 

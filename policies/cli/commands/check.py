@@ -24,6 +24,7 @@ def run(args: Namespace, warn: Warn) -> CheckReport:
 
 
 def run_with(settings: Sequence[Setting], args: Namespace, warn: Warn) -> CheckReport:
+    """Checks every file under these settings, and decides the exit code."""
     report, use = CheckReport(), ExemptionUse(settings)
     found: set[str] = set()
     for document in documents(args, report):
@@ -44,7 +45,7 @@ def run_with(settings: Sequence[Setting], args: Namespace, warn: Warn) -> CheckR
 def _add_document(
     report: CheckReport, document: Document, results: Iterable[Result], use: ExemptionUse, *, show_values: bool
 ) -> set[str]:
-    """Returns the words of `--fail-on` that apply."""
+    """Adds one file's resources and findings to the report. Returns the words of `--fail-on` that apply."""
     found = {"unchecked"} if _add_resources(report, document, use) else set()
     for result in results:
         use.note_result(result)
@@ -57,13 +58,15 @@ def _add_document(
 
 
 def _add_resources(report: CheckReport, document: Document, use: ExemptionUse) -> bool:
-    """Returns whether one of them cannot be checked."""
-    has_ecs, has_gap = any(resource.is_ecs for resource in document.resources), False
+    """Lists a file's resources in the report. Returns whether a task definition cannot be checked."""
+    has_ecs = any(resource.is_ecs for resource in document.resources)
+    has_gap = False
     for resource in document.resources:
         reason = None
         if resource.type == TASK_DEFINITION:
             reason = why_policies_cannot_tell(resource)
-            placeholders, has_gap = {} if reason else placeholders_in(resource), has_gap or bool(reason)
+            placeholders = {} if reason else placeholders_in(resource)
+            has_gap = has_gap or bool(reason)
             report.tasks.append(TaskStatus(resource, document.name, reason, placeholders))
         elif has_ecs:
             report.other_resources += 1

@@ -1,4 +1,4 @@
-"""`explain` and `diff`: why a task definition, a service or a resource around it changes."""
+"""`explain` and `diff`: say why a task definition, a service or a resource around it changes."""
 
 from argparse import Namespace
 
@@ -9,7 +9,7 @@ from ...readers import Document, InputError, Step, read
 from ...readers.files import STDIN
 from ...runner.isolation import Warn
 from ..reports import DiagnosisReport
-from .inputs import assumptions_of, documents, read_config
+from .inputs import documents, make_assumptions, read_config
 from .verdict import decide, fail_on, found_in_files
 
 _NO_HISTORY = (
@@ -18,13 +18,13 @@ _NO_HISTORY = (
 )
 
 
-def request_of(args: Namespace, warn: Warn) -> Request:
+def make_request(args: Namespace, warn: Warn) -> Request:
     _, settings = read_config(args.config, warn)
     return Request(settings, warn, args.show_values, args.format != "json", fail_on(args))
 
 
 def run(args: Namespace, warn: Warn) -> DiagnosisReport:
-    report, request = DiagnosisReport.from_arguments(args, []), request_of(args, warn)
+    report, request = DiagnosisReport.from_arguments(args, []), make_request(args, warn)
     for document in documents(args, report):
         if document.kind != "definitions":
             report.diagnoses.append(diagnose(document, request))
@@ -44,7 +44,7 @@ def run(args: Namespace, warn: Warn) -> DiagnosisReport:
 
 
 def run_diff(args: Namespace, warn: Warn) -> DiagnosisReport:
-    request = request_of(args, warn)  # no level changes a difference, but a bad config is still refused
+    request = make_request(args, warn)  # no level changes a difference, but a bad config is still refused
     old, new = _read_task(args.old, args), _read_task(args.new, args)
     diagnosis = diagnose(Document("", "change", [new], [Step("replace", new, old, None, ())]), request)
     report = DiagnosisReport.from_arguments(args, [diagnosis])
@@ -54,7 +54,7 @@ def run_diff(args: Namespace, warn: Warn) -> DiagnosisReport:
 
 
 def _read_task(file: str, args: Namespace) -> Resource:
-    document = read(file, assumptions_of(args))
+    document = read(file, make_assumptions(args))
     if document.kind != "definitions":
         raise InputError(document.name, "is not a task definition or a list of containers. Use `explain` for that")
     if len(document.resources) > 1:

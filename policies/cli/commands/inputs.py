@@ -10,22 +10,22 @@ from ...diagnosis.result import Gap
 from ...jsontext.syntax import UnreadableError, parse_json
 from ...model import printable
 from ...readers import Assumptions, Document, InputError, NoEcsError, OtherFormatError, read
-from ...readers.files import decode, find_files, name_of, read_bytes
+from ...readers.files import decode, find_files, name_file, read_bytes
 from ...runner.config import Setting, parse_config
 from ...runner.isolation import Warn
 from ...runner.policy_exceptions import ConfigError
 from ..reports import NAME_LIMIT, FileRead, Report
 
 
-def assumptions_of(args: Namespace) -> Assumptions:
+def make_assumptions(args: Namespace) -> Assumptions:
     return Assumptions(args.provider_version, args.network_mode, args.placeholders)
 
 
 def documents(args: Namespace, report: Report) -> Iterator[Document]:
-    """One at a time, so that only one is in memory. What cannot be read goes into `report`."""
+    """Reads the files one at a time, so that only one is in memory. What cannot be read is noted in `report`."""
     for file, named_by_user in find_files(args.files, args.exclude, report.errors).items():
         try:
-            document = read(file, assumptions_of(args), named_by_user=named_by_user)
+            document = read(file, make_assumptions(args), named_by_user=named_by_user)
         except InputError as error:
             if isinstance(error, NoEcsError) and (args.allow_empty or not named_by_user):
                 report.other_files += 1
@@ -44,10 +44,10 @@ def note_read(document: Document, report: Report) -> None:
 
 
 def read_config(file: str | None, warn: Warn) -> tuple[Any, tuple[Setting, ...]]:
-    """The config as it is written, and what it means."""
+    """Reads the file of `--config`. Returns it as it is written, and the setting of each policy."""
     if file is None:
         return {}, parse_config({})
-    name, data = name_of(file), read_bytes(file)
+    name, data = name_file(file), read_bytes(file)
     if json.detect_encoding(data) != "utf-8":
         warn(
             f"{printable(name, NAME_LIMIT)} has a byte-order mark or is UTF-16. It works here, but Pulumi aborts "

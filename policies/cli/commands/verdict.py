@@ -1,4 +1,4 @@
-"""The exit code of a report, and the complaint that goes with exit 2."""
+"""Decides the exit code of a report, and the complaint that goes with exit 2."""
 
 from argparse import Namespace
 from collections.abc import Collection
@@ -20,7 +20,10 @@ def fail_on(args: Namespace) -> Collection[str]:
 
 
 def decide(report: Report, args: Namespace, found: set[str]) -> None:
-    """`found` holds the words of `--fail-on` that apply, and why the answer is not whole."""
+    """Sets the report's exit code and its complaint.
+
+    `found` holds the words of `--fail-on` that apply, and the reasons why the answer is incomplete.
+    """
     report.exit_code = exit_code(found, fail_on(args))
     wanted = "task definition" if args.command == "explain" else "task definition or service"
     no_ecs = "the stack has no ECS in it" if args.command == "why" else f"found no ECS {wanted} to check"
@@ -34,13 +37,17 @@ def decide(report: Report, args: Namespace, found: set[str]) -> None:
 
 
 def found_in_files(report: Report, args: Namespace, *, examined: bool | None) -> set[str]:
-    """`examined` is None if the input has no ECS in it."""
+    """Returns the words for what is incomplete about the input files.
+
+    `examined` says whether anything could be checked. It is None if the input has no ECS in it.
+    """
     has_unread = any(gap.resource or not args.allow_empty for gap in report.gaps)
+    # A preview leaves out what is unchanged, so one without ECS does not show that the stack has none.
     conditions = {
         "unchecked": report.gaps,
         "unusable file": report.errors,
         "preview failed": any(gap.failed for gap in report.gaps),
         "nothing checked": examined is False or (examined is None and has_unread),
-        "no ecs": examined is None and not (args.allow_empty or report.has_preview),  # which omits what is unchanged
+        "no ecs": examined is None and not (args.allow_empty or report.has_preview),
     }
     return {word for word, holds in conditions.items() if holds}

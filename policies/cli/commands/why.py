@@ -17,16 +17,19 @@ from ...model.quoting import NO_SECRETS, hide_secrets
 from ...readers import Assumptions, InputError
 from ...runner.isolation import Warn
 from ..reports import Asked, DiagnosisReport
-from .explain import request_of
+from .explain import make_request
 from .verdict import decide
 
 
 def run(args: Namespace, warn: Warn) -> DiagnosisReport:
-    """A stack that fails does not stop the others, and one without ECS fails only if none has any."""
-    request, report = request_of(args, warn), DiagnosisReport.from_arguments(args, [])
-    for folder, name in stacks_of(args):
+    """Diagnoses each stack in turn.
+
+    A stack that fails does not stop the others, and one without ECS fails only if none has any.
+    """
+    request, report = make_request(args, warn), DiagnosisReport.from_arguments(args, [])
+    for folder, name in list_stacks(args):
         diagnosis = _ask(Path(folder), name, args, request)
-        # If Pulumi gave nothing, the names come from what it was asked. A stack's may follow its organization's.
+        # If Pulumi gave no answer, the names come from the project file and `--stack`, which may be `org/stack`.
         file, short_name = project_file(Path(folder)), name and name.rpartition("/")[2]
         project, stack = (
             diagnosis.stack.split("/", 1)
@@ -46,14 +49,15 @@ def run(args: Namespace, warn: Warn) -> DiagnosisReport:
     return report
 
 
-def stacks_of(args: Namespace) -> list[tuple[str, str | None]]:
-    """Each project is asked about each stack."""
+def list_stacks(args: Namespace) -> list[tuple[str, str | None]]:
+    """Lists the folder and the name of each stack to ask about: every `--stack` in every `--cwd`."""
     folders = {Path(each).resolve(): each for each in args.cwd or ["."]}
     return list(product(folders.values(), dict.fromkeys(args.stack or [None])))
 
 
-def refusal_of(args: Namespace) -> str | None:
-    if len(stacks_of(args)) > 1 and config_file_in(args.pulumi_arguments):
+def find_refusal(args: Namespace) -> str | None:
+    """Says why these arguments cannot be passed on to Pulumi, or None if they can."""
+    if len(list_stacks(args)) > 1 and config_file_in(args.pulumi_arguments):
         return "--config-file cannot be passed on with more than one stack: it is one stack's. Run `why` for each"
     return refusal(args.pulumi_arguments)
 
@@ -64,6 +68,7 @@ def _progress(doing: str) -> None:
 
 
 def _ask(folder: Path, name: str | None, args: Namespace, request: Request) -> Diagnosis:
+    """Previews one stack and diagnoses it. If Pulumi fails, that is the diagnosis."""
     arguments = [*(["--refresh"] if args.refresh else []), *args.pulumi_arguments]
     secrets = NO_SECRETS
 

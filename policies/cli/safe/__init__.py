@@ -1,6 +1,6 @@
-"""The one way out. It turns a command's report into a copy that is safe to print, and the formats get only that."""
+"""Turns a command's report into a copy that is safe to print. The formats get only that copy."""
 
 from .report import make_report_safe
-from .standard_error import Complaint, complaints_of
+from .standard_error import Complaint, word_complaints
 
-__all__ = ["Complaint", "complaints_of", "make_report_safe"]
+__all__ = ["Complaint", "make_report_safe", "word_complaints"]

@@ -20,7 +20,7 @@ from ...model.secrecy import SECRET_NAME, veiled
 
 
 def show_definition(change: Change, secrets: KnownSecrets, *, show_values: bool) -> list[DefinitionLine]:
-    """The task's immutable inputs and its containers, as they are stored and as they are sent."""
+    """Lays out the task's containers and the inputs that replace it, comparing what is stored with what is sent."""
     view = _View(change, secrets, show_values)
     stored, sent = change.step.old or change.resource, change.resource
     lines: list[DefinitionLine] = []
@@ -33,6 +33,11 @@ def show_definition(change: Change, secrets: KnownSecrets, *, show_values: bool)
 
 
 class _View:
+    """Walks the old and the new definition together.
+
+    A line's mark is `-` for stored, `+` for sent, `~` for reordered, `.` for forgiven, `?` for pending, or a space.
+    """
+
     def __init__(self, change: Change, secrets: KnownSecrets, show_values: bool) -> None:
         self._counted = {cause.fact.difference.address: cause.fact.difference for cause in change.differences}
         self._above_counted = {address[:length] for address in self._counted for length in range(len(address))}
@@ -44,7 +49,7 @@ class _View:
     def lines(
         self, label: str, old: Any, new: Any, address: NamedAddress, depth: int, mark: str = " ", masked: bool = False
     ) -> Iterator[DefinitionLine]:
-        """The lines of one value. `mark` and `masked` are passed down from the value that holds it."""
+        """Lays out one value. `mark` and `masked` are passed down from the value that holds it."""
         difference = self._counted.get(address) if mark == " " else None
         if difference and not difference.reordered:
             masked = self._secrets.may_stand_in([old, new])  # the other side is its old or its new value
@@ -79,13 +84,14 @@ class _View:
             yield DefinitionLine(mark, depth, closing)
 
     def _name(self, address: NamedAddress) -> str:
-        """The key or the entry's name in which `address` ends."""
+        """Returns the key or the entry's name in which `address` ends, safe to print."""
         step = veiled(address, self._task.secrets)[-1]
         name = step.name if isinstance(step, Named) else str(step)
         is_the_users = len(address) - 1 in steps_of_the_user(address) and name != SECRET_NAME
         return make_safe(quoted_name(name), self._secrets) if is_the_users else name
 
     def _scalar(self, value: Any, address: NamedAddress, masked: bool) -> str:
+        """Prints a string, a number or a boolean. One that is secret, or was not asked for, becomes `"..."`."""
         is_wanted = self._show_values or not isinstance(value, str) or _is_number_or_word(value, address)
         masked = masked or self._task.holds_secret(Difference(address, None, None).input)
         if is_wanted and not (masked or self._secrets.may_stand_in(value)):

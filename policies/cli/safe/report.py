@@ -44,7 +44,7 @@ _ONLY_WITH_THEIR_RESOURCE = (Difference, Finding, Fact, Step, Result)
 
 
 def make_report_safe(report: AnyReport, formats: Collection[str]) -> AnyReport:
-    """The copy of `report` for the given formats."""
+    """Returns a copy of `report` that is safe to print in the given formats."""
     copier = _Copier(NO_SECRETS)
     if not isinstance(report, DiagnosisReport):
         return copier.copy_fields(report)
@@ -63,23 +63,26 @@ def _make_diagnosis_safe(diagnosis: Diagnosis, report: DiagnosisReport, formats:
 
 
 class _Everything(KnownSecrets):
-    """Takes all of the user's text for a secret."""
+    """Takes all of the user's text for a secret. It stands in for the real secrets where no name is printed."""
 
     def find(self, text: str) -> list[Span]:
         return [Span(0, len(text))]
 
 
 class _Copier:
+    """Copies the objects of a report, and hides the secrets in them on the way."""
+
     def __init__(self, secrets: KnownSecrets, *, show_values: bool = False, full: bool = False) -> None:
         self._secrets = secrets
         self._show_values = show_values
         self._full = full
-        # The formats compare by identity, so each object is copied once. The original is kept, so its id stays its own.
+        # The formats compare by identity, so each object is copied once. Keeping the original stops a reuse of its id.
         self._copies: dict[int, tuple[object, Any]] = {}
         self._urns: dict[str, str] = {}
         self._uses_of_urns: Counter[str] = Counter()
 
     def copy(self, value: Any) -> Any:
+        """Returns the safe copy of any value. The same object always gives the same copy."""
         if isinstance(value, str):
             return self._urn(value) if stack_in(value) else make_safe(value, self._secrets)
         if isinstance(value, _WITHOUT_USERS_DATA):
@@ -89,7 +92,7 @@ class _Copier:
         return self._copies[id(value)][1]
 
     def copy_fields(self, original: Dataclass, **given: Any) -> Dataclass:
-        """Copies each field of a dataclass, but for those that are given."""
+        """Copies a dataclass field by field. A field in `given` takes that value instead."""
         copied = {
             each.name: self.copy(getattr(original, each.name)) for each in fields(original) if each.name not in given
         }
@@ -110,7 +113,7 @@ class _Copier:
             case Exemption():
                 return replace(value, reason=hide_secrets(value.reason, self._secrets))
             case InputError():
-                return InputError(value.file, value.problem)  # what it quotes is for standard error alone
+                return InputError(value.file, value.problem)  # without its quotation, which only standard error gets
             case tuple() if hasattr(value, "_fields"):
                 return type(value)(*map(self.copy, value))
             case list() | tuple() | set() | frozenset():
@@ -120,7 +123,10 @@ class _Copier:
         raise TypeError(f"nothing says how a {type(value).__name__} is made safe to print")
 
     def _resource(self, resource: Resource) -> Resource:
-        """Keeps what names a resource and where it is written, and which of its inputs are secret."""
+        """Copies a resource without its inputs and outputs.
+
+        It keeps its names, its lines, and which inputs are secret.
+        """
         is_in_a_stack = stack_in(resource.urn) is not None
         written = resource.written
         if isinstance(written, InProgram):
@@ -136,7 +142,7 @@ class _Copier:
         )
 
     def _urn(self, urn: str) -> str:
-        """Hides the secrets in a URN. Those that would become equal are numbered."""
+        """Hides the secrets in a URN. If two URNs would then be equal, the later one gets a number."""
         if urn not in self._urns:
             safe = hide_in_urn(urn, self._secrets)
             self._uses_of_urns[safe] += 1
@@ -145,6 +151,7 @@ class _Copier:
         return self._urns[urn]
 
     def _address(self, address: NamedAddress, resource: Resource) -> NamedAddress:
+        """Hides the secret keys and names in an address."""
         steps = list(veiled(address, resource.secrets))
         for index in steps_of_the_user(address):
             step = steps[index]
@@ -158,7 +165,7 @@ class _Copier:
         return {self._address(address, resource): text for address, text in texts.items()}
 
     def _difference(self, difference: Difference, resource: Resource) -> Difference:
-        """Keeps where it is, and whether each side has a value."""
+        """Copies a difference without its values. It keeps the address, and whether each side has a value."""
         old, new = (None if side is None else Opaque.HIDDEN for side in (difference.old, difference.new))
         return replace(difference, address=self._address(difference.address, resource), old=old, new=new)
 
@@ -166,6 +173,7 @@ class _Copier:
         return Step(step.operation, self.copy(step.new), self.copy(step.old), None, ())
 
     def _located(self, located: Located) -> Located:
+        """Copies a finding, with its value only if that holds no secret."""
         result, finding = located.result, located.finding
         if id(result) not in self._copies:
             self._copies[id(result)] = result, Result(result.setting, self.copy(result.resource), ())
@@ -190,7 +198,10 @@ class _Copier:
         return self.copy_fields(cause, fact=safe_fact, values=self._values(cause, difference.address))
 
     def _values(self, cause: Cause, address: NamedAddress) -> Difference | None:
-        """Hides both sides if one holds a secret, because the other is then its old or its new value."""
+        """Returns the values of a cause that may be shown.
+
+        If one side holds a secret, both are hidden: the other side is that secret's old or new value.
+        """
         if not (values := cause.values):
             return None
         sides = [values.old, values.new]

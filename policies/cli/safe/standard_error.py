@@ -1,4 +1,4 @@
-"""Words the errors for standard error, which alone may quote what the program or Pulumi wrote."""
+"""Words the errors for standard error, the only output that may quote what the program or Pulumi wrote."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
@@ -14,12 +14,12 @@ _LONGEST_LINE = 400
 
 class Complaint(NamedTuple):
     kind: Literal["error", "warning"]
-    text: str  # our own words, which other outputs hold too
-    quotation: str = ""  # the other program's, to follow them
+    text: str  # our own words, which the reports hold too
+    quotation: str = ""  # what Pulumi or the program wrote, to print after `text`
 
 
-def complaints_of(report: Report) -> Iterator[Complaint]:
-    """The errors of a report that has not been made safe yet, each with its quotation."""
+def word_complaints(report: Report) -> Iterator[Complaint]:
+    """Words each error of a report, with its quotation. Pass the original: the safe copy has no quotations."""
     if not (isinstance(report, DiagnosisReport) and report.command == "why"):
         yield from (_complaint("error", error, NO_SECRETS) for error in report.errors)
         return

@@ -16,7 +16,7 @@ def written_text(node: Node) -> str | None:
 
 
 def is_unset(node: Node) -> bool:
-    """The provider does not send a task's input if it is an empty string."""
+    """Whether a task's input is not sent. The provider does not send an empty string."""
     return node.absent or node.value == ""
 
 
@@ -29,12 +29,12 @@ def has_every_container(task: Resource) -> bool:
 
 
 def is_whole(container: Node) -> bool:
-    """`container-schema` reports a fragment without a name or an image. What else it lacks is no news."""
+    """Whether a container has its name and its image. `container-schema` reports one that does not."""
     return container["name"].given and container["image"].given
 
 
 def names_in(entries: Node) -> set[str | None] | None:
-    """None unless every name can be read, since only then is it certain that a name is missing."""
+    """Returns the names of the entries. None unless all can be read, since only then is a name certainly missing."""
     names = {entry["name"].text for entry in entries}
     return names if (entries.absent or isinstance(entries.value, (list, tuple))) and None not in names else None
 
@@ -48,5 +48,5 @@ def repeats(nodes: Iterable[Node], key: Callable[[Node], Hashable]) -> Iterator[
         seen.add(value)
 
 
-def name_of(entry: Node) -> str | None:
+def read_name(entry: Node) -> str | None:
     return entry["name"].text or None

@@ -24,7 +24,7 @@ _ECR_IMAGE = re.compile(r"\d{12}\.dkr\.ecr\.")
 
 
 def check_fargate(task: Resource) -> Iterator[Finding]:
-    """The exclusions are mostly from badmintoncryer/cdk-preflight."""
+    """Flags what Fargate needs or refuses. The exclusions are mostly from badmintoncryer/cdk-preflight."""
     if not on_fargate(task):
         return
     mode = task["networkMode"]

@@ -18,7 +18,10 @@ _RANGES = {
 
 
 def check_limits(task: Resource) -> Iterator[Finding]:
-    """Counts and ranges, from the failed deployments of badmintoncryer/cdk-preflight unless another source is given."""
+    """Flags counts and ranges beyond ECS's limits.
+
+    They are from the failed deployments of badmintoncryer/cdk-preflight, unless another source is given.
+    """
     containers = list(task.containers)
     if len(containers) > _MAX_CONTAINERS:
         yield refused(task.containers, f"there are {len(containers)} containers", f"use at most {_MAX_CONTAINERS}")
@@ -47,7 +50,10 @@ def _ranges(container: Node) -> Iterator[Finding]:
 
 
 def _is_too_large(task: Resource) -> bool:
-    """Counts only what the provider sends, without white space. How ECS counts the rest is not known."""
+    """Whether the definition is over ECS's size limit.
+
+    Counts only what the provider sends, without white space. How ECS counts the rest is not known.
+    """
     if 4 * len(task["containerDefinitions"].text or "") <= _MAX_BYTES or task.decoded.faulty:
         return False
     sent = json.dumps(task.decoded.sent, default=dict, separators=(",", ":"), ensure_ascii=False)
@@ -57,7 +63,7 @@ def _is_too_large(task: Resource) -> bool:
 
 
 def check_sizes(task: Resource) -> Iterator[Finding]:
-    """The CPU and memory of the containers, against each other and against the task's."""
+    """Checks the CPU and memory of the containers, against each other and against the task's."""
     cpu, memory = task_size(task, "cpu"), task_size(task, "memory")
     if cpu is None and task["cpu"].is_set:
         yield refused(task["cpu"], "the task's `cpu` is not a number", 'write CPU units, such as `"256"`')

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from ...model import Finding, Node, Resource
 from ...model.quoting import quoted_name
-from .common import has_every_container, name_of, names_in, refused, repeats, written_text
+from .common import has_every_container, names_in, read_name, refused, repeats, written_text
 
 # hashicorp/terraform-provider-aws#5950, aws/amazon-ecs-cli#37 and #277
 _NAME = re.compile(r"[\w-]{1,255}", re.ASCII)
@@ -17,12 +17,12 @@ _MAX_IN_CYCLE = 11  # ten containers, and the first again
 
 
 def check_names(task: Resource) -> Iterator[Finding]:
-    """Character sets, and repeated container names."""
+    """Flags names with characters that ECS refuses, and repeated container names."""
     containers = list(task.containers)
     for name in (task["family"], *(entry["name"] for entry in (*task["volumes"], *containers))):
         if (text := written_text(name)) and not _NAME.fullmatch(text):
             yield refused(name, f"{name} is not a valid name", "use at most 255 letters, digits, `-` and `_`")
-    for container in repeats(containers, name_of):
+    for container in repeats(containers, read_name):
         yield refused(container["name"], "another container has the same name", "give each container its own")
     for node in (task["taskRoleArn"], task["executionRoleArn"], *(container["image"] for container in containers)):
         if (text := written_text(node)) and _NEVER_VALID.search(text):
@@ -37,17 +37,17 @@ def check_secret_names(task: Resource) -> Iterator[Finding]:
     for container in task.containers:
         if not (secrets := list(container["secrets"])):
             continue
-        for secret in repeats(secrets, name_of):  # CircleCI-Public/aws-ecs-orb#190
+        for secret in repeats(secrets, read_name):  # CircleCI-Public/aws-ecs-orb#190
             yield refused(secret, f"{secret} repeats the name of another secret", "keep one")
-        variables = {name_of(entry) for entry in container["environment"] if entry["value"].given} - {None}
+        variables = {read_name(entry) for entry in container["environment"] if entry["value"].given} - {None}
         for secret in secrets:
-            if name_of(secret) in variables:  # dagster-io/dagster#11622
-                variables.remove(name_of(secret))
+            if read_name(secret) in variables:  # dagster-io/dagster#11622
+                variables.remove(read_name(secret))
                 yield refused(secret["name"], f"{secret} is also in `environment`", "keep one of the two")
 
 
 def check_references(task: Resource) -> Iterator[Finding]:
-    """From the failed deployments of badmintoncryer/cdk-preflight."""
+    """Flags bad references, as to a volume or a container. From failed deployments of badmintoncryer/cdk-preflight."""
     volumes, containers = (
         names_in(task["volumes"]),
         (names_in(task.containers) or None) if has_every_container(task) else None,
@@ -80,7 +80,7 @@ def s3_arn(node: Node) -> Iterator[Finding]:
 
 
 def check_dependencies(task: Resource) -> Iterator[Finding]:
-    """`essential` and `dependsOn`, from the calls that radkawar/stackd recorded, and boto/boto3#2436."""
+    """Checks `essential` and `dependsOn`, by the calls that radkawar/stackd recorded, and boto/boto3#2436."""
     containers = list(task.containers)
     if (
         containers
@@ -92,7 +92,7 @@ def check_dependencies(task: Resource) -> Iterator[Finding]:
     # With a name that is missing or repeated, it is unclear what a dependency means.
     if not edges or len(names_in(task.containers) or ()) != len(containers):
         return
-    by_name = {name_of(container): container for container in containers}
+    by_name = {read_name(container): container for container in containers}
     graph: dict[str, dict[str, Node]] = {}
     for container, entry in edges:
         reference = entry["containerName"]

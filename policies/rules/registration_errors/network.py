@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...ecs.task_fields import read_port_range
 from ...model import Finding, Node, Resource, quoted
 from ...rulekit.advice import GROUP_PORT, made_by_packaged_awsx
-from .common import is_unset, name_of, refused, repeats
+from .common import is_unset, read_name, refused, repeats
 
 # labd/ecs-deplojo#26, aws-observability/aws-otel-collector#1359, marqo-ai/marqo#230, badmintoncryer/cdk-preflight
 _EXCLUDED = {
@@ -18,7 +18,10 @@ _EXCLUDED = {
 
 
 def check_ports(task: Resource) -> Iterator[Finding]:
-    """In bridge mode, the same `containerPort` twice is accepted (aws/aws-cli#7288)."""
+    """Flags port mappings that ECS refuses.
+
+    In bridge mode, the same `containerPort` twice is accepted (aws/aws-cli#7288).
+    """
     mode, sound = task["networkMode"].text, []
     for container in task.containers:
         mappings = list(container["portMappings"])
@@ -40,7 +43,7 @@ def check_ports(task: Resource) -> Iterator[Finding]:
     for mapping in repeats(others, _fixed_host_port):  # aws/amazon-ecs-agent#1220
         port = mapping["hostPort"]
         yield refused(port, f"{port} is {quoted(port.number)}, which this task already maps", "use each host port once")
-    for mapping in repeats(sound, name_of):
+    for mapping in repeats(sound, read_name):
         yield refused(mapping["name"], f"{mapping} has the name of another mapping", "give each mapping its own")
 
 
@@ -71,7 +74,7 @@ def _protocol(mapping: Node) -> str | None:
 
 
 def _shared_container_ports(mappings: list[Node]) -> Iterator[Node]:
-    """aws/copilot-cli#3768"""
+    """Finds the mappings whose container port an earlier container uses too (aws/copilot-cli#3768)."""
     owners: dict[tuple[int, str], object] = {}
     for mapping in mappings:
         port, protocol, container = mapping["containerPort"].number, _protocol(mapping), mapping.address[0]
@@ -102,7 +105,7 @@ def _ranges(mappings: list[Node]) -> Iterator[Finding]:
 
 
 def check_networking(task: Resource) -> Iterator[Finding]:
-    """What a container may not set under awsvpc, where the whole task shares one network stack."""
+    """Flags what a container may not set under awsvpc, where the whole task shares one network stack."""
     if task["networkMode"].text == "awsvpc":
         for container in task.containers:
             for name, fix in _EXCLUDED.items():

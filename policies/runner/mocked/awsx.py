@@ -90,9 +90,9 @@ def _port_mapping(given: Any) -> Any:
     if not isinstance(given, dict):
         return given
     own, host = given.get("containerPort"), given.get("hostPort")
-    of_group = PLACEHOLDER if "targetGroup" in given else None
+    group_port = PLACEHOLDER if "targetGroup" in given else None
     mapping = {name: given[name] for name in _KEPT_IN_A_MAPPING if name in given}
-    for name, choices in {"containerPort": (own, host, of_group), "hostPort": (host, of_group, own)}.items():
+    for name, choices in {"containerPort": (own, host, group_port), "hostPort": (host, group_port, own)}.items():
         if ports := [port for port in choices if port is not None]:
             mapping[name] = ports[0]
     return mapping

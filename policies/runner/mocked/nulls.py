@@ -22,7 +22,10 @@ _AWSLOGS_NEEDS = ("awslogs-group", "awslogs-region")
 
 
 def mask_nulls(task: Resource, *, everywhere: bool) -> tuple[Resource, list[Address]]:
-    """The task with a placeholder for each doubtful null, and their places. `everywhere` doubts the whole text."""
+    """Puts a placeholder in place of each doubtful null. Returns the task, and those places.
+
+    With `everywhere`, every null in the text is doubtful.
+    """
     text = task.inputs.get("containerDefinitions")
     if text is None and everywhere:
         return _with_text(task, Opaque.UNKNOWN), []
