@@ -1,4 +1,4 @@
-"""A preview's steps as the providers see them, and which of them each input takes its value from."""
+"""Presents a preview's steps as the providers see them, and finds the steps that an input takes its value from."""
 
 import re
 from collections import defaultdict
@@ -17,51 +17,62 @@ _HASHED_NAME = re.compile(r"[0-9a-f]{8}-container")
 
 
 class Changes:
+    """The steps of one preview, by URN. `all` holds each step, and `steps` those that create, update or replace."""
+
     def __init__(self, document: Document) -> None:
         self._parents = document.parents
         explained = (step for step in document.steps if "explain" in about(step.new.type).read_by)
         steps = [_without_ignored_inputs(step) for step in (*explained, *document.other_steps)]
-        deleted = {self.identity(step): step for step in steps if step.operation == "delete"}
-        self.all = {step.new.urn: self._as_one_image(step, deleted.get(self.identity(step))) for step in steps}
+        deleted = {self.identify(step): step for step in steps if step.operation == "delete"}
+        self.all = {step.new.urn: self._join_image_steps(step, deleted.get(self.identify(step))) for step in steps}
         self.steps = {urn: step for urn, step in self.all.items() if step.changes}
         self._within: dict[str, list[Step]] = defaultdict(list)
         for urn, step in self.steps.items():
             for component in self.components_around(urn):
                 self._within[component].append(step)
 
-    def identity(self, step: Step) -> str:
-        """awsx names an image's child after its arguments, so the component stands for it."""
+    def identify(self, step: Step) -> str:
+        """Gives the URN by which a resource is recognised in another run.
+
+        For an image of awsx that is the component's, since the child is named after its arguments.
+        """
         parent = self._parents.get(step.new.urn, "")
         return parent if step.new.type in IMAGES and type_in(parent) == _AWSX_IMAGE else step.new.urn
 
     def components_around(self, urn: str) -> Iterator[str]:
+        """Lists the URNs of the components that hold a resource, the innermost first."""
         seen = {urn}
-        while (urn := self._parents.get(urn, "")) and urn not in seen and type_in(urn) != STACK:
-            seen.add(urn)
-            yield urn
+        parent = self._parents.get(urn)
+        while parent and parent not in seen and type_in(parent) != STACK:
+            seen.add(parent)
+            yield parent
+            parent = self._parents.get(parent)
 
-    def sources(self, step: Step, name: str) -> list[Step]:
-        """Those that change, of all that the input depends on. A packaged component stands for its children."""
-        found, own = {}, {step.new.urn, *self.components_around(step.new.urn)}
+    def find_sources(self, step: Step, name: str) -> list[Step]:
+        """Finds the changing resources that one input depends on. A packaged component stands for its children."""
+        own = {step.new.urn, *self.components_around(step.new.urn)}
+        found = {}
         for urn in step.new.program.dependencies.get(name, ()):
-            for source in () if urn in own else [self.steps[urn]] if urn in self.steps else self._within.get(urn, ()):
-                found[source.new.urn] = source
+            if urn not in own:
+                sources = [self.steps[urn]] if urn in self.steps else self._within.get(urn, [])
+                found.update({source.new.urn: source for source in sources})
         return [found[urn] for urn in sorted(found)]
 
     def around_ecs(self) -> list[Step]:
-        """The ECS resources that change, and all that changes upstream of them."""
+        """Lists the ECS resources that change, and all that changes upstream of them."""
         found = {urn: step for urn, step in self.steps.items() if step.new.is_ecs}
         queue = list(found.values())
         for step in queue:
-            for source in (each for name in step.new.program.dependencies for each in self.sources(step, name)):
+            for source in (each for name in step.new.program.dependencies for each in self.find_sources(step, name)):
                 if source.new.urn not in found:
                     found[source.new.urn] = source
                     queue.append(source)
         return queue
 
-    def _as_one_image(self, step: Step, deleted: Step | None) -> Step:
-        """A child that is created while another is deleted is one image, with the component's own arguments."""
-        if (component := self.identity(step)) == step.new.urn:
+    def _join_image_steps(self, step: Step, deleted: Step | None) -> Step:
+        """Shows an awsx image as the user wrote it. A child that is created while another is deleted is an update."""
+        component = self.identify(step)
+        if component == step.new.urn:
             return step
         if step.operation == "create" and deleted:
             old = _with_awsx_arguments(deleted.old or deleted.new)
@@ -73,7 +84,7 @@ class Changes:
 
 
 def _with_awsx_arguments(image: Resource) -> Resource:
-    """Its tag and its cache hold the child's name."""
+    """Renames a child's inputs to the component's, and drops the tag and the cache, which only repeat its name."""
     inputs = {name: value for name, value in image.inputs.items() if name not in ("tags", "cacheFrom", "imageName")}
     secrets = image.secrets | {("args", *place[1:]) for place in image.secrets if place[0] == "buildArgs"}
     if image.type == IMAGE:
@@ -86,21 +97,31 @@ def _with_awsx_arguments(image: Resource) -> Resource:
 
 
 def _without_ignored_inputs(step: Step) -> Step:
-    """ECR's token is new in each run, and the `Diff` of both image providers passes over it."""
+    """Drops the inputs that the `Diff` of both image providers ignores, such as ECR's token, which is always new."""
     if step.new.type not in IMAGES:
         return step
     ignored = step.new.inputs.get("ignoreSecretsInDiffCalculation")
 
-    def compared(image: Resource) -> Resource:
-        fields = {"registries": ["password"], "registry": ["username", "password"]}
-        fields["secrets"] = ignored if isinstance(ignored, list) else []
-        return replace(image, inputs={key: _without(item, *fields.get(key, ())) for key, item in image.inputs.items()})
+    ignored_keys = {
+        "registries": ["password"],
+        "registry": ["username", "password"],
+        "secrets": ignored if isinstance(ignored, list) else [],
+    }
 
-    old, before_refresh = (side and compared(side) for side in (step.old, step.before_refresh))
-    return replace(step, new=compared(step.new), old=old, before_refresh=before_refresh)
+    def strip(image: Resource) -> Resource:
+        inputs = {name: _without(value, *ignored_keys.get(name, ())) for name, value in image.inputs.items()}
+        return replace(image, inputs=inputs)
+
+    return replace(
+        step,
+        new=strip(step.new),
+        old=step.old and strip(step.old),
+        before_refresh=step.before_refresh and strip(step.before_refresh),
+    )
 
 
 def _without(value: Any, *keys: str) -> Any:
+    """Drops some keys from an object, or from each object in a list."""
     if isinstance(value, list):
         return [_without(entry, *keys) for entry in value]
     return {key: item for key, item in value.items() if key not in keys} if isinstance(value, Mapping) else value

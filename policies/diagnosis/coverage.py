@@ -24,6 +24,7 @@ _AFTER_UP = "run this again after `pulumi up`"
 _OUT_OF_THE_APPLY = f"{_AFTER_UP}, or make the task definition outside the `apply` and pass it the Outputs"
 _REPLAY = "pass --replay, which runs your callbacks on placeholders, with their side effects"
 _UNKNOWN = "containerDefinitions is not known until `pulumi up`"
+_BY_A_CALLBACK = "the program's own callback makes it, from values that are not known yet"
 _UNFIT = "a number or a list in it is not known yet, or a callback fails on the placeholder or gives a wrong type"
 _FOR_THE_SECRETS: dict[Hindrance | None, str] = {
     "no pipe": "run `pulumi stack export --show-secrets | ecs-diff-guard explain -`",
@@ -39,31 +40,31 @@ _WITHOUT_THE_HOOK: dict[HookState, str] = {
 
 
 def gaps_of(document: Document) -> Iterator[Gap]:
-    """Those beside the task definitions' own."""
+    """Finds the gaps that are not about one task definition: a failed preview, and resources that cannot be read."""
     if document.failed:
         yield Gap(document.name, _FAILED, failed=True)
     for urn in document.unread:
         unread = Resource(types_in(urn)[-1], name_in(urn), urn, {})
         yield Gap(document.name, _UNREAD, resource=unread, next_step="see `pulumi preview --diff`")
-    for service in _services_without_a_task(document):
+    for service in _find_services_without_a_task(document):
         yield Gap(document.name, _IN_AN_APPLY, resource=service, next_step=_OUT_OF_THE_APPLY)
 
 
-def gap_in_a_live_stack(task: Resource, file: str, live: Live) -> Gap | None:
-    """The other commands advise running `why`, which needs advice of its own."""
+def find_gap_in_a_live_stack(task: Resource, file: str, live: Live) -> Gap | None:
+    """Says why `why` could not check a task definition, and what to do next. None if it could."""
     if not why_policies_cannot_tell(task):
         return None
     events = live.hook_events.get(task.urn, ())
     if not (task["containerDefinitions"].unknown or task.decoded.pending):
-        reason, step = "a secret in it stayed hidden", _FOR_THE_SECRETS[live.hindrance]
-    elif "callback" in events:
-        reason, step = "the program's own callback makes it, from values that are not known yet", _REPLAY
-    else:
-        reason, step = _UNFIT if "unfit" in events else _UNKNOWN, _WITHOUT_THE_HOOK.get(live.hook, _AFTER_UP)
-    return Gap(file, reason, resource=task, next_step=step)
+        return Gap(file, "a secret in it stayed hidden", resource=task, next_step=_FOR_THE_SECRETS[live.hindrance])
+    if "callback" in events:
+        return Gap(file, _BY_A_CALLBACK, resource=task, next_step=_REPLAY)
+    reason = _UNFIT if "unfit" in events else _UNKNOWN
+    return Gap(file, reason, resource=task, next_step=_WITHOUT_THE_HOOK.get(live.hook, _AFTER_UP))
 
 
-def part_unseen(task: Resource, file: str, live: Live) -> Gap | None:
+def find_partial_gap(task: Resource, file: str, live: Live) -> Gap | None:
+    """Says which part of a checked task definition `why` could not see. None if it saw all of it."""
     if "callback" in live.hook_events.get(task.urn, ()):
         return Gap(file, "a callback makes a part", resource=task, next_step=_REPLAY, is_partial=True)
     if placeholders_in(task) or task.urn in live.replayed:
@@ -72,7 +73,7 @@ def part_unseen(task: Resource, file: str, live: Live) -> Gap | None:
 
 
 def why_not_checked(command: str, *sides: Resource) -> str | None:
-    """`sides` are the task as it is sent and, if that is at hand, as it was stored."""
+    """Says why a task definition cannot be compared. `sides` are what is sent and, if at hand, what was stored."""
     for task in sides:
         if reason := why_text_not_checked(task, command):
             return reason
@@ -80,11 +81,13 @@ def why_not_checked(command: str, *sides: Resource) -> str | None:
 
 
 def why_text_not_checked(task: Resource, command: str) -> str | None:
-    reason, text = why_unreadable(task), task["containerDefinitions"]
+    """Says why the containers cannot be read, with advice that fits `command`. None if they can."""
+    reason = why_unreadable(task)
+    text = task["containerDefinitions"]
     if not reason:
         return None
     if text.value is Opaque.HIDDEN:
-        reason += f". {_show_secrets(command)}"
+        reason += f". {_advise_showing_secrets(command)}"
     elif text.unknown and task.urn.startswith("urn:"):
         reason += ". To see inside it, run `ecs-diff-guard why`"
     elif task.inputs.get("containerDefinitions") is Opaque.UNKNOWN:  # pasted from a preview
@@ -95,6 +98,7 @@ def why_text_not_checked(task: Resource, command: str) -> str | None:
 
 
 def why_inputs_not_checked(command: str, *sides: Resource) -> str | None:
+    """Names the other immutable inputs that are hidden secrets. None if there are none."""
     hidden = [
         name
         for name in TASK_INPUTS.replacing
@@ -102,33 +106,38 @@ def why_inputs_not_checked(command: str, *sides: Resource) -> str | None:
     ]
     if not hidden:
         return None
-    return f"{listed(hidden)} {'is' if len(hidden) == 1 else 'are'} secret, and hidden. {_show_secrets(command)}"
+    return (
+        f"{listed(hidden)} {'is' if len(hidden) == 1 else 'are'} secret, and hidden. {_advise_showing_secrets(command)}"
+    )
 
 
 def why_policies_cannot_tell(task: Resource) -> str | None:
-    """For `check`, where text that the provider cannot read is a finding, and no gap."""
+    """Says why the policies cannot check a task definition. Text that is only malformed is a finding, and no gap."""
     if isinstance(task["containerDefinitions"].value, Opaque) or has_only_placeholders(task):
         return why_text_not_checked(task, "check")
     if task.output("containerDefinitions").value is Opaque.HIDDEN:
-        return f"what ECS stored for containerDefinitions is secret, and hidden. {_show_secrets('check')}"
+        return f"what ECS stored for containerDefinitions is secret, and hidden. {_advise_showing_secrets('check')}"
     return why_inputs_not_checked("check", task, replace(task, inputs=task.outputs))
 
 
 def placeholders_in(task: Resource) -> dict[NamedAddress, str]:
-    """The form of each, by its place."""
+    """Finds the placeholders in a task definition. Gives the form of each, such as `${NAME}`, by its place."""
     places = {task.at(address).named_address: pending.form for address, pending in task.decoded.pending.items()}
-    for name, value in task.inputs.items() if task.placeholders else ():
+    if not task.placeholders:
+        return places
+    for name, value in task.inputs.items():
         if pending := next((leaf for leaf in leaves(value) if isinstance(leaf, Pending)), None):
             places[name,] = pending.form
     return places
 
 
-def _services_without_a_task(document: Document) -> list[Resource]:
-    """Those that show a sign of a task definition that the preview cannot reach."""
+def _find_services_without_a_task(document: Document) -> list[Resource]:
+    """Finds the services whose unknown task definition comes from none in this preview, as when an `apply` makes it."""
     services = [each for each in document.resources if each.type == SERVICE and each["taskDefinition"].unknown]
     if not services or document.failed:
         return []
-    changes, tasks = Changes(document), (each.urn for each in document.resources if each.type == TASK_DEFINITION)
+    changes = Changes(document)
+    tasks = (each.urn for each in document.resources if each.type == TASK_DEFINITION)
     givers = {giver for urn in tasks for giver in (urn, *changes.components_around(urn))}
     return [
         each
@@ -139,5 +148,5 @@ def _services_without_a_task(document: Document) -> list[Resource]:
     ]
 
 
-def _show_secrets(command: str) -> str:
+def _advise_showing_secrets(command: str) -> str:
     return f"Run `pulumi stack export --show-secrets | ecs-diff-guard {command} -`"

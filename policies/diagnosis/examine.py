@@ -124,7 +124,7 @@ def _steps_to_explain(facts: Facts, predictions: Predictions, *, is_live: bool) 
 
 def _judge_graph(graph: Graph, start: Sequence[Fact], maker: CauseMaker) -> dict[Fact, Cause]:
     """Judges each fact that has a root, with the signs that only its place in the graph can give."""
-    surely_reach_ecs = set(graph.roots_in(Reach.union(graph.reach[fact] for fact in start).sure))
+    surely_reach_ecs = set(graph.list_roots(Reach.union(graph.reach[fact] for fact in start).sure))
     copies = defaultdict(list)
     for fact in graph.links:
         if fact.copies:
@@ -165,7 +165,7 @@ class _Changes:
 
     def _root_urns(self, resource: Resource) -> list[str]:
         reach = Reach.union(self._graph.reach[cause.fact] for cause in self._by_urn[resource.urn])
-        roots = self._graph.roots_in(reach.any, None if resource.is_ecs else _NEAREST_ROOTS)
+        roots = self._graph.list_roots(reach.any, None if resource.is_ecs else _NEAREST_ROOTS)
         return sorted({root.step.new.urn for root in roots} - {resource.urn})
 
 

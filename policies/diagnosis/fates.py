@@ -77,9 +77,9 @@ class Fates:
         reaches = {effect: self._reach_of(facts) for effect, facts in facts_by_effect.items()}
         effects: dict[Fact, Fate] = {}
         for effect, reach in reaches.items():
-            for root in self._graph.roots_in(reach.sure):
+            for root in self._graph.list_roots(reach.sure):
                 effects.setdefault(root, effect)
-        roots = reversed(self._graph.roots_in(reaches["updated"].any))
+        roots = reversed(self._graph.list_roots(reaches["updated"].any))
         routes = [Route(self._causes[root], effects.get(root)) for root in roots]
         if fate == "deleted":
             return PlannedFate(step.new, fate, certain=not self._may_miss_resources)

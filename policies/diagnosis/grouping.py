@@ -91,7 +91,7 @@ def _findings_confirmed_by(cause: Cause) -> Iterable[tuple[str | None, NamedAddr
     yield read_back.RULE.name, cause.difference.address
     if cause.origin or cause.exemption:
         prediction = cause.fact.prediction
-        yield cause.policy, prediction[1].place if prediction and cause.policy == prediction[0] else None
+        yield cause.policy, prediction.finding.place if prediction and cause.policy == prediction.policy else None
 
 
 def _kind_of(reason: Reason) -> ProblemKind:

@@ -1,5 +1,6 @@
 """The one table that turns what was observed into a verdict. The first row that matches wins."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,8 +12,10 @@ Origin = Literal["perpetual", "edit", "drift", "follows"]
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
+    """One row of the table: when it applies, where the change comes from, and what to tell the user."""
+
     name: str
-    when: tuple[set[Sign], ...]  # all the signs of any one set
+    when: Sequence[set[Sign]]  # it applies if all the signs of any one set were observed
     origin: Origin | None  # None where no preview can tell
     # {what} is the place. {edit}, {stored}, {file} and {option} each say what differs there, from one point of view.
     words: str
@@ -20,13 +23,8 @@ class Verdict:
 
     @property
     def policy(self) -> str | None:
-        """Under which a value that keeps changing can be exempted."""
+        """The policy under which this verdict can be exempted, if it is about a value that keeps changing."""
         return changing_values.RULE.name if any(signs & {Sign.VARIES, Sign.CLOCK} for signs in self.when) else None
-
-
-def _row(name: str, when: str, origin: Origin | None, words: str, fix: str | None = None) -> Verdict:
-    alternatives = tuple({Sign[word.upper()] for word in part.split()} for part in when.split("|"))
-    return Verdict(name, alternatives, origin, words, fix)
 
 
 _STABLE = "take it from something stable, such as the commit"
@@ -37,62 +35,151 @@ _SET_FAMILY = "set `family` in `taskDefinitionArgs`, or keep the order stable"
 _LIVE_IMAGES = "if CI deploys the image, keep it with `liveImages` (Python: `live_images`)"
 _IGNORE_FILES = "list `.git` and generated files in `.dockerignore`"
 
-# fmt: off
 TABLE = (
-    _row("two files", "two_files", None, "{file}"),
-    _row("follows", "follows", "follows", "{what} follows another resource"),
-    _row("seen in a replay", "replayed", None,
-         "{what} differs in what a callback made from placeholders, which may be the cause", _ASK_AGAIN),
-    _row("only the old text", "old_text stored", None,
-         "the new text cannot be seen. In the one that is deployed, {stored}", _ASK_AGAIN),
-    _row("may not reach ECS", "may_not_reach varies | may_not_reach clock", None,
-         "{what} changes on every run, but only a deployment can show whether that reaches ECS",
-         f"{_STABLE}. Or see whether two runs of `pulumi up` both change ECS"),
-    _row("stored upstream, may not reach ECS", "may_not_reach stored", None,
-         "{stored}, but only a deployment can show whether that reaches ECS", "see whether `pulumi up` changes ECS"),
-    _row("a changing name", "new varies", "perpetual",
-         "its logical name differs between two previews of the same program", "give it a name that stays the same"),
-    _row("a changing order", "hash_of_spelling varies", "perpetual",
-         f"the containers' order or spelling differs between two previews, and {_BY_HASH}", _SET_FAMILY),
-    _row("a changing context", "context varies", "perpetual",
-         "its build context differs between two previews of the same program", _IGNORE_FILES),
-    _row("a changing value", "varies", "perpetual", _VARIES, _STABLE),
-    _row("a clock", "clock", "perpetual", "{what} holds the time of the run", changing_values.FIX),
-    _row("AWS respells it", "normalised", "perpetual", "{stored}"),
-    _row("deleted outside", "gone", "drift", "the refresh did not find it, so it is created again"),
-    _row("not live", "older_revision", None, "{what} is sent again, since the service runs an older revision"),
-    _row("CI's revision", "tracked refreshed", "drift",
-         "{stored}. The refresh found a revision that something else registered", _LIVE_IMAGES),
-    _row("changed outside", "refreshed | later_revision", "drift", "{stored}"),
-    _row("perhaps CI's revision", "tracked stored", "drift",
-         "{stored}. With `trackLatest`, this may be CI's revision", _LIVE_IMAGES),
-    _row("rebuilt", "context", None, "its build context differs, as after any edit of its source",
-         f"if it is rebuilt without an edit, {_IGNORE_FILES}. Another umask, and `pull: true`, rebuild it too"),
-    _row("secret", "hidden", None, "{what} differs, but it is secret, and was not decrypted",
-         "`why` reads the secrets, unless it says that it could not"),
-    _row("evidence lost", "rewritten", None,
-         "{what} differs, but a saved `pulumi refresh` has overwritten what was last sent. So this may be an edit, a "
-         "change outside Pulumi, or a difference on every run", _ASK_AGAIN),
-    _row("new", "new", "edit", "it is new"),
-    _row("set for the first time", "default", "edit", "{what} is set once, as after an import"),
-    _row("forced", "forced", "edit", "{option}, so Pulumi changes it whatever differs"),
-    _row("the last replacement", "hash_of_fix", "edit",
-         f"the containers now match what ECS stored, but {_BY_HASH}, so it is replaced one last time"),
-    _row("reordered", "hash_of_spelling", "edit",
-         f"the containers were only reordered or respelt, but {_BY_HASH}", _SET_FAMILY),
-    _row("respelt", "respelt edited", "edit", "{what} is only respelt, as between a name and an ARN",
-         "write it as before"),
-    _row("a date", "calendar", "edit", "{edit}",
-         "none, unless the program takes this date from the clock: then it changes once a day"),
-    _row("edited", "edited", "edit", "{edit}"),
-    _row("stored otherwise", "stored", "perpetual", "{stored}"),
-    _row("unseen", "unseen | unknown", None, "Pulumi changes it, and what differs cannot be seen",
-         "see `pulumi preview --diff`"),
-    _row("the provider's own", "", None, "its provider finds a change in {what}, although the program sends the same",
-         _ASK_AGAIN),
+    Verdict("two files", [{Sign.TWO_FILES}], None, "{file}"),
+    Verdict("follows", [{Sign.FOLLOWS}], "follows", "{what} follows another resource"),
+    Verdict(
+        "seen in a replay",
+        [{Sign.REPLAYED}],
+        None,
+        "{what} differs in what a callback made from placeholders, which may be the cause",
+        _ASK_AGAIN,
+    ),
+    Verdict(
+        "only the old text",
+        [{Sign.OLD_TEXT, Sign.STORED}],
+        None,
+        "the new text cannot be seen. In the one that is deployed, {stored}",
+        _ASK_AGAIN,
+    ),
+    Verdict(
+        "may not reach ECS",
+        [{Sign.MAY_NOT_REACH, Sign.VARIES}, {Sign.MAY_NOT_REACH, Sign.CLOCK}],
+        None,
+        "{what} changes on every run, but only a deployment can show whether that reaches ECS",
+        f"{_STABLE}. Or see whether two runs of `pulumi up` both change ECS",
+    ),
+    Verdict(
+        "stored upstream, may not reach ECS",
+        [{Sign.MAY_NOT_REACH, Sign.STORED}],
+        None,
+        "{stored}, but only a deployment can show whether that reaches ECS",
+        "see whether `pulumi up` changes ECS",
+    ),
+    Verdict(
+        "a changing name",
+        [{Sign.NEW, Sign.VARIES}],
+        "perpetual",
+        "its logical name differs between two previews of the same program",
+        "give it a name that stays the same",
+    ),
+    Verdict(
+        "a changing order",
+        [{Sign.HASH_OF_SPELLING, Sign.VARIES}],
+        "perpetual",
+        f"the containers' order or spelling differs between two previews, and {_BY_HASH}",
+        _SET_FAMILY,
+    ),
+    Verdict(
+        "a changing context",
+        [{Sign.CONTEXT, Sign.VARIES}],
+        "perpetual",
+        "its build context differs between two previews of the same program",
+        _IGNORE_FILES,
+    ),
+    Verdict("a changing value", [{Sign.VARIES}], "perpetual", _VARIES, _STABLE),
+    Verdict("a clock", [{Sign.CLOCK}], "perpetual", "{what} holds the time of the run", changing_values.FIX),
+    Verdict("AWS respells it", [{Sign.NORMALISED}], "perpetual", "{stored}"),
+    Verdict("deleted outside", [{Sign.GONE}], "drift", "the refresh did not find it, so it is created again"),
+    Verdict(
+        "not live", [{Sign.OLDER_REVISION}], None, "{what} is sent again, since the service runs an older revision"
+    ),
+    Verdict(
+        "CI's revision",
+        [{Sign.TRACKED, Sign.REFRESHED}],
+        "drift",
+        "{stored}. The refresh found a revision that something else registered",
+        _LIVE_IMAGES,
+    ),
+    Verdict("changed outside", [{Sign.REFRESHED}, {Sign.LATER_REVISION}], "drift", "{stored}"),
+    Verdict(
+        "perhaps CI's revision",
+        [{Sign.TRACKED, Sign.STORED}],
+        "drift",
+        "{stored}. With `trackLatest`, this may be CI's revision",
+        _LIVE_IMAGES,
+    ),
+    Verdict(
+        "rebuilt",
+        [{Sign.CONTEXT}],
+        None,
+        "its build context differs, as after any edit of its source",
+        f"if it is rebuilt without an edit, {_IGNORE_FILES}. Another umask, and `pull: true`, rebuild it too",
+    ),
+    Verdict(
+        "secret",
+        [{Sign.HIDDEN}],
+        None,
+        "{what} differs, but it is secret, and was not decrypted",
+        "`why` reads the secrets, unless it says that it could not",
+    ),
+    Verdict(
+        "evidence lost",
+        [{Sign.REWRITTEN}],
+        None,
+        "{what} differs, but a saved `pulumi refresh` has overwritten what was last sent. So this may be an edit, a "
+        "change outside Pulumi, or a difference on every run",
+        _ASK_AGAIN,
+    ),
+    Verdict("new", [{Sign.NEW}], "edit", "it is new"),
+    Verdict("set for the first time", [{Sign.DEFAULT}], "edit", "{what} is set once, as after an import"),
+    Verdict("forced", [{Sign.FORCED}], "edit", "{option}, so Pulumi changes it whatever differs"),
+    Verdict(
+        "the last replacement",
+        [{Sign.HASH_OF_FIX}],
+        "edit",
+        f"the containers now match what ECS stored, but {_BY_HASH}, so it is replaced one last time",
+    ),
+    Verdict(
+        "reordered",
+        [{Sign.HASH_OF_SPELLING}],
+        "edit",
+        f"the containers were only reordered or respelt, but {_BY_HASH}",
+        _SET_FAMILY,
+    ),
+    Verdict(
+        "respelt",
+        [{Sign.RESPELT, Sign.EDITED}],
+        "edit",
+        "{what} is only respelt, as between a name and an ARN",
+        "write it as before",
+    ),
+    Verdict(
+        "a date",
+        [{Sign.CALENDAR}],
+        "edit",
+        "{edit}",
+        "none, unless the program takes this date from the clock: then it changes once a day",
+    ),
+    Verdict("edited", [{Sign.EDITED}], "edit", "{edit}"),
+    Verdict("stored otherwise", [{Sign.STORED}], "perpetual", "{stored}"),
+    Verdict(
+        "unseen",
+        [{Sign.UNSEEN}, {Sign.UNKNOWN}],
+        None,
+        "Pulumi changes it, and what differs cannot be seen",
+        "see `pulumi preview --diff`",
+    ),
+    Verdict(
+        "the provider's own",
+        [set()],
+        None,
+        "its provider finds a change in {what}, although the program sends the same",
+        _ASK_AGAIN,
+    ),
 )
-# fmt: on
 
 
 def judge(observed: frozenset[Sign]) -> Verdict:
+    """Finds the first row that applies. The last row applies to everything."""
     return next(row for row in TABLE if any(signs <= observed for signs in row.when))

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 from ..compare.deployed import refuted
 from ..compare.inputs import as_compared
-from ..model import TASK_DEFINITION, Finding, NamedAddress, Resource
+from ..model import TASK_DEFINITION, NamedAddress, Resource
 from ..model.addresses import container_and_path
 from ..rules import RULES, read_back
 from ..runner.config import Setting
@@ -16,7 +15,7 @@ from ..runner.exemptions import Exemption, Place, place_of
 from ..runner.isolation import Warn
 from ..runner.result import Result
 from ..runner.run import run_rules
-from .signs import ITSELF, Fact, Sign
+from .signs import ITSELF, Fact, Prediction, Sign
 
 # These do not depend on the user's config: a policy that it disables or exempts still knows its cause.
 _ON_TASKS = [Setting(rule, "advisory", {}) for rule in RULES if rule.scope == "resource"]
@@ -31,13 +30,6 @@ _PREDICTING_A_DIFF = [
     if rule.scope == "resource" and "perpetual-diff" in rule.tags
 ]
 _BLOCKING_LEVELS = ("mandatory", "remediate")
-
-
-class Prediction(NamedTuple):
-    """The policy that knows the cause of a difference, and its finding."""
-
-    policy: str
-    finding: Finding
 
 
 class Predictions:
@@ -94,7 +86,7 @@ def exemption_of(fact: Fact, policy: str | None, settings: Mapping[str, Setting]
     if not policy:
         return from_read_back
     setting = settings[policy]
-    own = setting.exemptions.covering(resource, place_of(fact.prediction[1]) if fact.prediction else place)
+    own = setting.exemptions.covering(resource, place_of(fact.prediction.finding) if fact.prediction else place)
     if not own:
         return from_read_back if setting.level == "disabled" else None
     silences_read_back = own.is_narrow or (own.exception and setting.level in _BLOCKING_LEVELS)

@@ -1,10 +1,10 @@
-"""What differs between two previews of the same program, apart from the names that providers generate."""
+"""Finds what differs between two previews of the same program, apart from the names that providers generate."""
 
 import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..compare.difference import Difference, pairs
 from ..model import NamedAddress, Opaque, Resource
@@ -15,79 +15,106 @@ from .changes import Changes
 _WORD = re.compile(r"([A-Za-z0-9]+)")
 
 
+class _WordPair(NamedTuple):
+    """The parts in which a word differs between two texts."""
+
+    old: str
+    new: str
+
+
 class SecondPreview:
+    """A second preview of the same program, matched with the first. It is empty if there was none."""
+
     def __init__(self, first: Changes, second: Document | None) -> None:
-        changes = Changes(second) if second else None
-        self._identity, self.is_whole = first.identity, bool(second and not second.failed)
-        kept = (step for step in changes.all.values() if step.operation != "delete") if changes else ()
-        self._steps = {changes.identity(step): step for step in kept} if changes else {}
-        # A resource that is being created gets another generated name in each preview.
-        self._renamings = {
-            pair
-            for step in first.steps.values()
-            if (again := self.find_step(step))
-            for name, value in step.new.inputs.items()
-            if is_generated(step.new, name) and isinstance(other := again.new.inputs.get(name), str)
-            for pair in _differing_words(other, value) or ()
-        }
+        self.is_whole = second is not None and not second.failed
+        self._identify = first.identify
+        self._steps: dict[str, Step] = {}
+        if second:
+            changes = Changes(second)
+            self._steps = {changes.identify(step): step for step in changes.all.values() if step.operation != "delete"}
+        self._renamings = {pair for step in first.steps.values() for pair in self._find_renamings(step)}
 
     def find_step(self, step: Step) -> Step | None:
-        return self._steps.get(self._identity(step))
+        """Finds the second preview's step for the same resource."""
+        return self._steps.get(self._identify(step))
 
     def is_real(self, difference: Difference) -> bool:
-        """Its new side is the first preview's. Not if a side cannot be read, or if only generated names differ."""
+        """Whether a difference from the second preview to the first shows a value that changes.
+
+        It does not if a side cannot be read, or if only generated names differ.
+        """
         if any(isinstance(leaf, Opaque) for leaf in leaves([difference.old, difference.new])):
             return False
-        words = _differing_words(*(json.dumps(side, default=dict) for side in (difference.old, difference.new)))
+        old_text = json.dumps(difference.old, default=dict)
+        new_text = json.dumps(difference.new, default=dict)
+        words = _pair_differing_words(old_text, new_text)
         return words is None or not self._renamings.issuperset(words)
+
+    def _find_renamings(self, step: Step) -> Iterator[_WordPair]:
+        """Finds how a resource's generated names differ. One that is being created gets others in each preview."""
+        again = self.find_step(step)
+        if not again:
+            return
+        for name, value in step.new.inputs.items():
+            other = again.new.inputs.get(name)
+            if is_generated(step.new, name) and isinstance(other, str):
+                yield from _pair_differing_words(other, value) or ()
 
 
 def is_generated(resource: Resource, name: str) -> bool:
-    """A bridged provider lists what it filled in. Others add a random ending to the resource's own name."""
+    """Whether the provider made up this input's text, as it does for a resource that is given no name."""
     value = resource.inputs.get(name)
-    if not isinstance(value, str) or "__defaults" in resource.inputs:
-        return isinstance(value, str) and name in (resource.inputs["__defaults"] or ())
+    if not isinstance(value, str):
+        return False
+    if "__defaults" in resource.inputs:  # a bridged provider lists what it filled in
+        return name in (resource.inputs["__defaults"] or ())
+    # Other providers add a random ending to the resource's logical name.
     is_named_so = re.fullmatch(rf"{re.escape(resource.name)}[-_]?[0-9a-f]{{7,8}}", value, re.IGNORECASE)
     return bool(is_named_so) and name.lower().endswith("name") and name not in resource.program.dependencies
 
 
-def differing_leaves(old: Any, new: Any, address: NamedAddress) -> Iterator[Difference]:
-    """For inputs of any type, with no model of their provider. Most lists are sets, so no order counts."""
+def find_differing_leaves(old: Any, new: Any, address: NamedAddress) -> Iterator[Difference]:
+    """Compares two inputs of any type, with no model of their provider. Most lists are sets, so no order counts."""
     if old == new:
         return
     if isinstance(old, dict) and isinstance(new, dict):
         for key, before, after in pairs(old, new):
-            yield from differing_leaves(before, after, (*address, key))
-    elif _in_any_order(old) == _in_any_order(new):
+            yield from find_differing_leaves(before, after, (*address, key))
+    elif _forget_order(old) == _forget_order(new):
         return
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for index, (before, after) in enumerate(zip(old, new, strict=True)):
-            yield from differing_leaves(before, after, (*address, index))
+            yield from find_differing_leaves(before, after, (*address, index))
     else:
         yield Difference(address, old, new)
 
 
-def _in_any_order(value: Any) -> Any:
+def _forget_order(value: Any) -> Any:
+    """Turns a value into a form that is equal for all orders of its lists and keys."""
     if isinstance(value, str) and value.startswith(("{", "[")):
         with suppress(ValueError, RecursionError):
             value = json.loads(value)  # such as a policy document
     if isinstance(value, dict):
-        return sorted((key, repr(_in_any_order(item))) for key, item in value.items())
-    return sorted(repr(_in_any_order(item)) for item in value) if isinstance(value, list) else value
+        return sorted((key, repr(_forget_order(item))) for key, item in value.items())
+    return sorted(repr(_forget_order(item)) for item in value) if isinstance(value, list) else value
 
 
-def _differing_words(a: str, b: str) -> list[tuple[str, str]] | None:
-    """Each pair, without the start and the end that its two words share. None if the texts do not line up."""
-    first, second = _WORD.split(a.lower()), _WORD.split(b.lower())
-    if first[::2] != second[::2] or (first == second and a != b):
+def _pair_differing_words(old: str, new: str) -> list[_WordPair] | None:
+    """Pairs the words that differ between two texts. None if the texts differ in more than their words' letters."""
+    old_parts = _WORD.split(old.lower())  # separators and words, in turn
+    new_parts = _WORD.split(new.lower())
+    differ_only_in_case = old_parts == new_parts and old != new
+    if old_parts[::2] != new_parts[::2] or differ_only_in_case:
         return None
-    found = []
-    for x, y in ((x, y) for x, y in zip(first, second, strict=True) if x != y):
-        start = _shared_start(x, y)
-        end = _shared_start(x[start:][::-1], y[start:][::-1])
-        found.append((x[start : len(x) - end], y[start : len(y) - end]))
-    return found
+    return [_strip_shared_ends(a, b) for a, b in zip(old_parts, new_parts, strict=True) if a != b]
 
 
-def _shared_start(a: str, b: str) -> int:
-    return next((index for index, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+def _strip_shared_ends(old: str, new: str) -> _WordPair:
+    start = _count_shared_start(old, new)
+    end = _count_shared_start(old[start:][::-1], new[start:][::-1])
+    return _WordPair(old[start : len(old) - end], new[start : len(new) - end])
+
+
+def _count_shared_start(a: str, b: str) -> int:
+    length = min(len(a), len(b))
+    return next((index for index in range(length) if a[index] != b[index]), length)

@@ -1,7 +1,9 @@
-"""A fact: one place in one resource, and each sign that was observed there. No sign is a verdict."""
+"""Defines a fact: one place in one resource, and each sign that was observed there. No sign is a verdict."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 from ..compare.difference import Difference
 from ..model import Finding, NamedAddress
@@ -11,7 +13,7 @@ ITSELF: NamedAddress = ("",)  # the place of what is true of a whole resource
 
 
 class Sign(Enum):
-    """Each value is what `--verbose` prints."""
+    """Something that was observed at one place. Each value is what `--verbose` prints."""
 
     EDITED = "the program sends something else than the state holds as last sent"
     STORED = "the program sends what it sent last time, and AWS stored something else"
@@ -43,14 +45,23 @@ class Sign(Enum):
     MAY_NOT_REACH = "it reaches ECS only through an unknown output that may come back the same"
 
 
+class Prediction(NamedTuple):
+    """The policy that knows the cause of a difference, and its finding."""
+
+    policy: str
+    finding: Finding
+
+
 @dataclass(frozen=True, eq=False)
 class Fact:
+    """What was observed at one place in one resource. The judge turns its signs into a verdict."""
+
     step: Step
     difference: Difference  # from what is stored to what is sent
     signs: frozenset[Sign]
     replaces: bool = False  # whether it forces a replacement, by itself
     varying: Difference | None = None  # from the second preview's value to the first's
-    prediction: tuple[str, Finding] | None = None  # the policy that knows this difference, and its finding
+    prediction: Prediction | None = None
     tied_to: tuple[Step, ...] = ()  # the resources whose replacement it follows, whatever its value
     copies: "Fact | None" = None  # the provider's setting that it repeats
     is_difference: bool = True  # or it only says that something there is unknown, or cannot be seen
@@ -60,5 +71,6 @@ class Fact:
         return self.difference.input
 
 
-def signs(**observed: object) -> frozenset[Sign]:
-    return frozenset(Sign[name.upper()] for name, holds in observed.items() if holds)
+def select_signs(conditions: Mapping[Sign, object]) -> frozenset[Sign]:
+    """Selects the signs whose condition is true."""
+    return frozenset(sign for sign, holds in conditions.items() if holds)

@@ -13,7 +13,7 @@ from . import coverage
 from .evidence import Live
 from .result import Cause, Change, Gap
 from .signs import Sign
-from .task_facts import TEXT, TaskFacts, pending_places
+from .task_facts import TEXT, TaskFacts, list_pending_places
 
 _NOT_REPLACED = {"create": "will be created", "delete": "will be deleted"}
 
@@ -46,7 +46,7 @@ class TaskDescriber:
             causes,
             not_checked=not_checked,
             is_compared=found.is_compared,
-            pending=_pending_forms(list(pending_places(found, step)), step),
+            pending=_pending_forms(list(list_pending_places(found, step)), step),
             forgiven=[Difference(each.address, None, None, each.reordered) for each in found.comparison.forgiven],
             notes=[*notes, *_notes(step, causes, is_preview=operation is not None)],
         )
@@ -58,13 +58,13 @@ class TaskDescriber:
         if task.not_checked:
             gap = self._gap_in_a_live_stack(task.step) or Gap(file, task.not_checked, resource=task.resource)
         elif self._live and task.operation != "delete":
-            gap = coverage.part_unseen(task.resource, file, self._live)
+            gap = coverage.find_partial_gap(task.resource, file, self._live)
         return gap and replace(gap, may_hide_a_fault=self._may_change_unseen(task.step))
 
     def _gap_in_a_live_stack(self, step: Step) -> Gap | None:
         if not self._live or step.operation == "delete":
             return None
-        return coverage.gap_in_a_live_stack(self._planned[step.new.urn], self._document.name, self._live)
+        return coverage.find_gap_in_a_live_stack(self._planned[step.new.urn], self._document.name, self._live)
 
     def _may_change_unseen(self, step: Step) -> bool:
         """Whether the new text, or a part that a callback makes, may hold something that no preview shows."""

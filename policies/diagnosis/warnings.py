@@ -14,7 +14,7 @@ from .facts import Facts
 from .fates import PlannedFate, registers_a_revision
 from .graph import is_same_build
 from .result import MoveBack, ServiceWarning
-from .revisions import Revisions, revision_of
+from .revisions import Revisions, read_own_revision
 from .signs import Fact, Sign
 from .task_facts import TEXT, hides_tracked_text
 
@@ -130,7 +130,9 @@ class Warnings:
         has_new_revision = any(map(registers_a_revision, revisions.tasks))
         if "taskDefinition" not in service.reasons or (revisions.stays and not has_new_revision):
             return False
-        tracking = [each for each in revisions.tasks if each.changes and revision_of(each.old) == revisions.running]
+        tracking = [
+            each for each in revisions.tasks if each.changes and read_own_revision(each.old) == revisions.running
+        ]
         if tracking and all(each.new.decoded.sent and not hides_tracked_text(each) for each in tracking):
             # The state holds the text that runs, so it shows whether the program keeps that image.
             changed = [fact for task in tracking for fact in self._changed_images(task)]
