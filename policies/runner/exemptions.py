@@ -1,7 +1,8 @@
 """The `exempt` option, which every policy takes."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timezone
 from fnmatch import translate
@@ -37,6 +38,8 @@ SCHEMA: dict[str, Any] = {
 }
 _STACK_OF_URN = re.compile(r"\Aurn:pulumi:[^:]*::")
 _WILDCARD = re.compile(r"[*?\[]")
+_NOT_PLAIN = re.compile(r"[*?]|\[.*\]", re.DOTALL)
+_PIECE_LENGTH = 12
 _INDEX = re.compile(r"\[(?=\w\])")  # `api[0]` is a name: as a set, one character would be pointless
 
 
@@ -105,7 +108,7 @@ class Exemption:
         return self.container is not None or self.path is not None
 
     def covers(self, place: Place) -> bool:
-        """Unless it is exact, a path covers what lies below it too."""
+        """Whether this exempts a place. Unless it is exact, its path also covers what lies below."""
         container, path, variant = place
         if self.exact and self.is_narrow:
             return (self.container, self.path or "") == (container, path) and variant in (None, self.variant)
@@ -115,7 +118,7 @@ class Exemption:
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        """Brackets are a set of characters, or are meant as they stand."""
+        """The glob as a pattern. Brackets may be a set of characters or be meant as they stand, so both match."""
         glob = self.as_compared(self.resource)
         readings = dict.fromkeys([_INDEX.sub("[[]", glob), glob.replace("[", "[[]")])
         return re.compile("|".join(map(translate, readings)))
@@ -131,20 +134,54 @@ class Exemption:
         return f"The exemption of {self} expires: its last day is {self.last_day}. Fix the finding, or extend it."
 
 
+class _GlobIndex:
+    """Finds the few globs that may match a name, so that many globs are not each tried on many resources.
+
+    Each glob is filed under one piece of its plain text, which any name that it matches must hold.
+    """
+
+    def __init__(self, globs: Sequence[Exemption]) -> None:
+        self._globs = globs
+        pieces_of_globs = [_plain_pieces(each.as_compared(each.resource)) for each in globs]
+        uses = Counter(piece for pieces in pieces_of_globs for piece in pieces)
+        self._by_piece: dict[str, list[int]] = {}
+        for number, pieces in enumerate(pieces_of_globs):
+            rarest = min(pieces, key=lambda piece: (uses[piece], -len(piece)), default="")
+            self._by_piece.setdefault(rarest, []).append(number)
+        self._lengths = {len(piece) for piece in self._by_piece}
+
+    def candidates_for(self, names: Iterable[str]) -> list[Exemption]:
+        """The globs that may match one of the names, in the order of the config."""
+        spellings = {spelling for name in names for spelling in (name, without_stack(name))}
+        pieces = {piece for length in self._lengths for name in spellings for piece in _pieces_of(name, length)}
+        numbers = (number for piece in pieces for number in self._by_piece.get(piece, ()))
+        return [self._globs[number] for number in sorted(numbers)]
+
+
+def _plain_pieces(glob: str) -> list[str]:
+    """The short pieces of a glob that stand for themselves, however its brackets are read."""
+    texts = filter(None, _NOT_PLAIN.split(glob))
+    return list(dict.fromkeys(piece for text in texts for piece in _pieces_of(text, min(len(text), _PIECE_LENGTH))))
+
+
+def _pieces_of(text: str, length: int) -> list[str]:
+    return [text[start : start + length] for start in range(len(text) - length + 1)]
+
+
 class Exemptions:
-    """Those of one policy. A baseline holds thousands, so the ones without a wildcard are looked up, not tried."""
+    """The exemptions of one policy. A baseline holds thousands, so they are looked up and not tried in turn."""
 
     def __init__(self, exemptions: Iterable[Exemption]) -> None:
         self.all = list(exemptions)
-        self._globs = [
-            each for each in self.all if not (each.exception or each.exact) and _WILDCARD.search(each.resource)
-        ]
+        self._globs = _GlobIndex(
+            [each for each in self.all if not (each.exception or each.exact) and _WILDCARD.search(each.resource)]
+        )
         self._by_text: dict[str, list[Exemption]] = {}
         for each in self.all:
             self._by_text.setdefault(each.as_compared(each.resource), []).append(each)
 
     def matching(self, resource: Resource) -> list[Exemption]:
-        """The one that lasts longest comes first. They may have ended."""
+        """The exemptions that name a resource, also those that have ended. The one that lasts longest is first."""
         if not self.all:
             return []
         names = (resource.name, resource.urn, *resource.file.spellings)
@@ -155,9 +192,11 @@ class Exemptions:
             for each in self._by_text.get(key, ())
             if key == each.as_compared(name) and (not each.exact or name == resource.portable_name)
         ]
-        found += [each for each in self._globs if any(each.pattern.match(each.as_compared(name)) for name in names)]
+        for glob in self._globs.candidates_for(names):
+            if any(glob.pattern.match(glob.as_compared(name)) for name in names):
+                found.append(glob)
         return sorted(dict.fromkeys(found), key=lambda each: each.last_day, reverse=True)
 
     def covering(self, resource: Resource, place: Place) -> Exemption | None:
-        """One that has not ended."""
+        """An exemption that covers this place and has not ended."""
         return next((each for each in self.matching(resource) if each.covers(place) and each.days_left >= 0), None)

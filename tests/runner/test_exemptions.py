@@ -1,5 +1,7 @@
 """The option `exempt`."""
 
+import random
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -107,3 +109,24 @@ def test_brackets_in_a_name(name, glob, exempt):
 def test_exempt_under_all_is_refused_as_pulumi_ignores_it():
     with pytest.raises(ValueError, match="Pulumi ignores `exempt` under `all`"):
         parse_config(exempting("api", "all"))
+
+
+def test_the_index_of_globs_finds_what_trying_each_one_finds():
+    generator = random.Random(1)
+
+    def text(parts):
+        return "".join(generator.choices(parts, k=generator.randint(1, 4)))
+
+    words = ["a", "b", "-a-rather-long-name", "[a]", "[ab]", "]", "["]
+    globs = [
+        exemptions.Exemption("p", start + text([*words, "*", "?"]) + "*", "r", any_stack=any_stack)
+        for start in ("", "urn:pulumi:prod::*")
+        for any_stack in (False, True)
+        for _ in range(50)
+    ]
+    indexed = exemptions.Exemptions(globs)
+    for _ in range(100):
+        name = text(words)
+        resource = replace(task(FAULTY), name=name, urn=f"urn:pulumi:dev::shop::type::{name}")
+        tried = [each for each in globs if any(each.pattern.match(each.as_compared(n)) for n in (name, resource.urn))]
+        assert indexed.matching(resource) == tried
