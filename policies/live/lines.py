@@ -1,162 +1,224 @@
-"""Finds the line of the program that writes a variable, a secret or a field. A wrong line is worse than none."""
+"""Finds the line of the program that writes a variable, a secret or a field.
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+A wrong line is worse than none. So the search starts at the call that makes the resource, and looks only at the values
+that reach its arguments, in the place where the variable or the field belongs. It answers only if one line is left.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..compare.difference import members
-from ..ecs.shapes import shape_at
-from ..jsontext import LISTS, OBJECTS
-from ..jsontext.placeholders import Pending
-from ..model import Named, NamedAddress, Opaque, Resource
-from ..model.addresses import snake_case
-from ..model.resource import SourceLine, uses_of_lines
-from .program_files import ProgramFiles
-from .source_text import SourceText
+from ..model import Resource
+from ..model.addresses import NamedAddress
+from ..model.resource import SourceLine, types_in, uses_of_lines
+from .program_files import FileResolver
+from .tracing.javascript import read_json
+from .tracing.syntax import Call
+from .tracing.tracer import Frames, Tracer
+from .tracing.values import UNKNOWN, Keys, Text, Values, fields_named, flatten, values_at
+from .wanted import Wanted, what_to_find
 
-_LITERAL = r"""(?:pulumi\.(?:String|Int)\()?(?:"([^"\\]*)"|'([^'\\]*)'|(-?\d+(?:\.\d+)?))\)?\s*(?:[,})\]]|$)"""
-_VALUE_BESIDE_A_NAME = re.compile(rf"""(?i:value(?:_?from)?)["']?\s*[:=]\s*{_LITERAL}""")
-_VALUE_AFTER_A_KEY = re.compile(rf"\s*{_LITERAL}")
-_A_TYPE = r"(?!\s*(?:(?:string|number|boolean|str|int|bool)(?![\w(])|(?:pulumi\.)?Input[<\[]|aws\w*\.types\.))"
-_READS = re.compile(r"(?i)(?:get|require|pop|has|lookup)\w*\s*$|(?:process\.env|environ)\s*$")
+# The keys that may stand between a call's arguments and the inputs or the options of its resource.
+_AROUND_INPUTS = ("taskDefinitionArgs", "opts", "properties", "options")
+_CONTAINERS = ("containerDefinitions", "container")
+_UNNAMED = ""
+_TOO_MANY = 20  # lines for one name. No choice is made among so many, so the rest need not be looked at
 
 
-class _Wanted(NamedTuple):
-    word: str
-    is_a_name: bool  # of a variable or a secret, and not a field
-    values: frozenset[str] | None  # that a literal on the line must be one of, if that is known
-    is_unique: bool  # whether the resource has it in only one place
+class _Origin(NamedTuple):
+    """How a resource is made. The resources that one loop makes have the same origin."""
+
+    frames: Frames
+    classes: tuple[str, ...]  # of the resource and of the components around it, such as `TaskDefinition`
+    name_in_yaml: str | None  # only for a resource without frames
+
+
+class _Candidate(NamedTuple):
+    place: SourceLine
+    values: frozenset[str] | None  # the literals that the line gives, or None if it gives anything else
+    is_doubtful: bool
+
+
+class _Candidates:
+    """The lines that write one name or field, indexed by the value that they give."""
+
+    def __init__(self, candidates: Iterable[_Candidate]) -> None:
+        self._computed: list[_Candidate] = []
+        self._by_literal: dict[str, list[_Candidate]] = defaultdict(list)
+        self._all = list(dict.fromkeys(candidates))
+        for each in self._all:
+            if each.values is None:
+                self._computed.append(each)
+            for literal in each.values or ():
+                self._by_literal[literal].append(each)
+
+    def giving(self, sent: frozenset[str] | None) -> list[_Candidate]:
+        """Those that can have given the values that are sent."""
+        if sent is None:
+            fitting = iter(self._all)
+        else:
+            fitting = chain(self._computed, *(self._by_literal.get(literal, ()) for literal in sent))
+        first_ones = list(islice(fitting, _TOO_MANY))
+        return first_ones if len(first_ones) < _TOO_MANY else []
+
+
+_Index = dict[str | None, _Candidates]  # by the name of a variable. A field's own lines are under None
 
 
 class LineFinder:
     def __init__(self, project: Path, config_files: Sequence[Path], resources: Iterable[Resource]) -> None:
-        """The resources' frames are paths from the working folder, and so are the results."""
-        self._project, self._config_files, self._resources = project, config_files, resources
-        self._matches: dict[_Wanted, list[SourceLine]] = {}
+        """The resources' frames are paths from the working folder, and so are the results.
+
+        `config_files` are the project's file and then the stack's.
+        """
+        self._resources = resources
+        self._files = FileResolver(project)
+        self._config_files = config_files
+        self._inputs = cache(self._trace_inputs)
+        self._containers = cache(self._index_containers)
+        self._candidates = cache(self._find_candidates)
+        self._variables = cache(_index_variables)
+        self._line = cache(self._choose_line)
 
     def written_at(self, resource: Resource, address: NamedAddress) -> SourceLine | None:
-        """The nearest place that has any line that fits decides: the resource's own calls, their files, or the rest."""
-        if not (wanted := _wanted(resource, address)):
+        """The line that writes what is at `address`, or what should hold it. None unless the source shows it."""
+        if not (wanted := what_to_find(resource, address)):
             return None
-        if wanted not in self._matches:
-            fitting = _fitting(wanted, self._files.sources.values())
-            self._matches[wanted] = [each for each in fitting if not self._files.is_ignored_by_git(each.file)]
-        frames, by_distance = set(resource.program.frames), defaultdict(list)
-        for line in self._matches[wanted]:
-            around = self._calls[resource.type].get(line, set())
-            if own := around & frames:
-                by_distance[0 if any(self._uses[resource.type, each] == 1 for each in own) else 1].append(line)
-            elif not around:  # or it is written for another resource
-                by_distance[2 if any(each.file == line.file for each in frames) else 3].append(line)
-        distances = sorted(by_distance)[: 1 if wanted.is_unique else None]
-        lines = [line for distance in distances for line in by_distance[distance]]
-        return lines[0] if len(lines) == 1 else None
+        frames = resource.program.frames
+        classes = tuple(each.rpartition(":")[2] for each in (resource.type, *types_in(resource.urn)))
+        try:
+            return self._line(_Origin(frames, classes, None if frames else resource.name), resource.type, wanted)
+        except RecursionError:  # the source is nested too deeply to follow
+            return None
+
+    def _choose_line(self, origin: _Origin, type_: str, wanted: Wanted) -> SourceLine | None:
+        container = wanted.container
+        if container is not None and container not in self._containers(origin):
+            container = _UNNAMED
+        candidates = self._candidates(origin, container, wanted.path, bool(wanted.variable)).get(wanted.variable)
+        if not candidates:
+            return None
+        fitting = candidates.giving(wanted.values)
+        if wanted.is_repeated:  # a component's own entry is right for its other users, so the caller's is to blame
+            fitting = [each for each in fitting if self._is_in_own_call(each.place, origin, type_)] or fitting
+        if len({each.place for each in fitting}) != 1:
+            return None
+        found = fitting[0]
+        is_confirmed_by_its_value = found.values is not None and wanted.values is not None
+        if found.is_doubtful and not is_confirmed_by_its_value:
+            return None
+        return None if self._files.is_ignored_by_git(found.place.file) else found.place
+
+    def _is_in_own_call(self, place: SourceLine, origin: _Origin, type_: str) -> bool:
+        """Whether a line lies within a call that leads to no other resource of this type."""
+        own_frames = (each for each in origin.frames if each.file == place.file and self._uses[type_, each] == 1)
+        return any(place.line in call.lines for frame in own_frames for call in self._tracer.calls_at(frame))
+
+    def _trace_inputs(self, origin: _Origin) -> Values:
+        """The maps that hold the resource's inputs and options."""
+        if origin.name_in_yaml is not None:
+            arguments = self._tracer.in_project_file("resources", origin.name_in_yaml)
+        else:
+            calls = _calls_that_make(origin.classes, self._tracer.calls_at(origin.frames[0]))
+            arguments = [value for call in calls for value in self._tracer.arguments_of(call, origin.frames[1:])]
+        inputs = list(arguments)
+        for _ in range(2):  # in YAML, `taskDefinitionArgs` lies within `properties`
+            arguments = values_at(fields_named(arguments, *_AROUND_INPUTS))
+            inputs += arguments
+        return inputs
+
+    def _index_containers(self, origin: _Origin) -> dict[str, Values]:
+        """The containers by their names. Those whose name the source does not show are under `_UNNAMED`."""
+        inputs = self._inputs(origin)
+        by_name: dict[str, Values] = defaultdict(list)
+        listed = values_at(fields_named(inputs, *_CONTAINERS))
+        listed += values_at(fields_named(listed, "fn::toJSON"))
+        for container in flatten(self._with_json_read(listed)):
+            if isinstance(container, Keys):
+                for name in _literals(values_at(container.field_named("name"))) or [_UNNAMED]:
+                    by_name[name].append(container)
+        for named in flatten(values_at(fields_named(inputs, "containers"))):  # awsx has them in a map
+            for key, places in named.keys.items() if isinstance(named, Keys) else ():
+                containers = values_at(places)
+                for name in {key, *(_literals(values_at(fields_named(containers, "name"))) or ())}:
+                    by_name[name] += containers
+        return by_name
+
+    def _with_json_read(self, values: Values) -> Values:
+        """Replaces each string by the JSON that is written in it."""
+        read: Values = []
+        for each in values:
+            if isinstance(each, Text):
+                read += self._tracer.evaluate_data(read_json(each.text, each.place), each.place.file)
+            else:
+                read.append(each)
+        return read
+
+    def _find_candidates(
+        self, origin: _Origin, container: str | None, path: tuple[str, ...], holds_variables: bool
+    ) -> _Index:
+        keys = self._find_keys(origin, container, path)
+        if holds_variables:
+            return self._variables(keys)
+        return {None: _Candidates(_candidate(key, values_at([key])) for key in keys)}
+
+    def _find_keys(self, origin: _Origin, container: str | None, path: tuple[str, ...]) -> tuple[Text, ...]:
+        """The keys at the end of a path, from a container or else from the inputs."""
+        holders = self._inputs(origin) if container is None else self._containers(origin).get(container, [])
+        for name in path[:-1]:
+            holders = values_at(fields_named(holders, name))
+        return tuple(fields_named(holders, path[-1]))
 
     @cached_property
-    def _uses(self) -> Counter[tuple[str, SourceLine]]:
+    def _tracer(self) -> Tracer:
+        files = (self._files.own_file(each.as_posix()) for each in self._config_files)
+        return Tracer(self._files, [file for file in files if file])
+
+    @cached_property
+    def _uses(self) -> dict[tuple[str, SourceLine], int]:
         return uses_of_lines(self._resources)
 
-    @cached_property
-    def _calls(self) -> dict[str, dict[SourceLine, set[SourceLine]]]:
-        """For each type and line, the frames within whose call it lies."""
-        calls: dict[str, dict[SourceLine, set[SourceLine]]] = defaultdict(lambda: defaultdict(set))
-        for type_, frame in self._uses:
-            source = self._files.sources.get(frame.file)
-            for number in source.call_at(frame.line) if source else ():
-                calls[type_][SourceLine(frame.file, number)].add(frame)
-        return calls
 
-    @cached_property
-    def _files(self) -> ProgramFiles:
-        on_a_call_stack = dict.fromkeys(frame.file for _, frame in self._uses)
-        return ProgramFiles(self._project, [*map(Path, on_a_call_stack), *self._config_files])
+def _calls_that_make(classes: tuple[str, ...], calls: list[Call]) -> list[Call]:
+    """Among the calls on a resource's line, those of its class. A library may also make it under another name."""
+    named = [call for call in calls if call.name.removeprefix("New") in classes]
+    return named or calls[-1:]  # the outermost call is read last
 
 
-def _wanted(resource: Resource, address: NamedAddress) -> _Wanted | None:
-    """What is absent is not written, so then it is what should hold it."""
-    in_containers = not (address and isinstance(address[0], str))
-    value: Any = resource.decoded.sent if in_containers else dict(resource.inputs)
-    holders = []
-    for depth, step in enumerate(address):
-        holders.append(value)
-        value = members(value, address[:depth]).get(step)
-    match address:
-        case (Named(), "environment" | "secrets" as field, Named(name), *_):
-            entries = [each for each in holders[2] or () if isinstance(each, OBJECTS) and each.get("name") == name]
-            holding = sum(
-                any(each["name"].text == name for each in container[field]) for container in resource.containers
-            )
-            values = _literals(*(each.get("value", each.get("valueFrom")) for each in entries))
-            return _Wanted(name, True, values, holding == 1) if entries and name else None
-        case (Named(), "user") if value is None:
-            return _wanted(resource, (address[0], "firelensConfiguration"))
-        case ("ignoreChanges" | "replacementTrigger" as option,):
-            return _Wanted(option, False, None, True)
-        case (*_, str(key)) if key and (value is not None or (in_containers and _is_stray(address))):
-            count = _count(key, [dict(resource.inputs), resource.decoded.sent])
-            return _Wanted(key, False, _literals(value) if value is not None else None, count <= 1)
-    return _wanted(resource, address[:-1]) if address[1:] and not isinstance(address[-1], Named) else None
+def _index_variables(fields: tuple[Text, ...]) -> _Index:
+    """Indexes the lines that name a variable, or a secret, within these fields of a container."""
+    lists = values_at(fields)
+    may_be_another_list = UNKNOWN in lists
+    by_name: dict[str, list[_Candidate]] = defaultdict(list)
+    for entry in (each for each in flatten(lists) if isinstance(each, Keys)):
+        for name, values in _variables_in(entry):
+            is_doubtful = name.is_doubtful or entry.is_doubtful or may_be_another_list
+            by_name[name.text].append(_Candidate(name.place, _literals(values), is_doubtful))
+    return {name: _Candidates(candidates) for name, candidates in by_name.items()}
 
 
-def _is_stray(address: NamedAddress) -> bool:
-    """A key that the provider drops is written, although it is not sent."""
-    try:
-        holder = shape_at(tuple(0 if isinstance(step, Named) else step for step in address[:-1]))
-    except KeyError:
-        return False
-    return holder.kind == "object" and address[-1] not in holder.fields
+def _variables_in(entry: Keys) -> Iterable[tuple[Text, Values]]:
+    """The names and values in `{name, value}`, or in a map from names to values that a library makes into those."""
+    name_keys = entry.field_named("name") if "NAME" not in entry.keys else []
+    if not name_keys:
+        return ((key, values_at([key])) for keys in entry.keys.values() for key in keys)
+    names = [each for each in values_at(name_keys) if isinstance(each, Text) and not each.is_template]
+    values = values_at([*entry.field_named("value"), *entry.field_named("valueFrom")])
+    # In a loop, the source does not pair a name with its value, unless the name is the key of that value.
+    if len(names) > 1:
+        sent = set(values)
+        return ((name, [each if each in sent else UNKNOWN for each in values_at([name])]) for name in names)
+    return ((name, values) for name in names)
 
 
-def _literals(*values: Any) -> frozenset[str] | None:
-    if any(
-        isinstance(each, (Opaque, Pending, *OBJECTS, *LISTS)) or not isinstance(each, (str, int, float, type(None)))
-        for each in values
-    ):
-        return None
-    return frozenset(
-        str(each).removesuffix(".0") if isinstance(each, float) else str(each) for each in values if each is not None
-    )
+def _candidate(key: Text, values: Values) -> _Candidate:
+    return _Candidate(key.place, _literals(values), key.is_doubtful)
 
 
-def _count(key: str, value: Any) -> int:
-    if isinstance(value, OBJECTS):
-        return (key in value) + _count(key, [item for name, item in value.items() if name != "tagsAll"])
-    return sum(_count(key, item) for item in value) if isinstance(value, LISTS) else 0
-
-
-def _fitting(wanted: _Wanted, sources: Collection[SourceText]) -> Iterator[SourceLine]:
-    """Not a line that only reads it, declares its type, or gives it another value than the one that is sent."""
-    word = wanted.word
-    spellings = (
-        {word} if wanted.is_a_name or not word[0].islower() else {word, snake_case(word), word[0].upper() + word[1:]}
-    )
-    name = f"(?:{'|'.join(map(re.escape, spellings))})"
-    as_a_key = re.compile(
-        rf"""(?:^[\s-]*|[{{,(]\s*)["']?{name}["']?\s*:(?![:=]){_A_TYPE}|(?:^\s+|[{{,(]\s*){name}=(?!=)"""
-        rf"""|(?:\[["']{name}["']\]|\.{name})\s*=(?![=>])"""
-    )
-    as_a_name = re.compile(
-        rf"""(?i:\bname)["']?\s*[:=(]\s*(?:pulumi\.String\()?(?:["'`]{name}["'`]|(?<=: ){name}$)"""
-        rf"""|[(\[]\s*["']{name}["']\s*(?=,)"""
-    )
-    for place, line in _lines_with(spellings, sources):
-        key = as_a_key.search(line)
-        named = as_a_name.search(line) if wanted.is_a_name else None
-        if not (match := named or key) or _READS.search(line, 0, match.start()):
-            continue
-        own = line[match.end() :].partition("}")[0]
-        literal = _VALUE_BESIDE_A_NAME.search(own) if named else _VALUE_AFTER_A_KEY.match(own)
-        if not literal or wanted.values is None or literal[literal.lastindex or 0] in wanted.values:
-            yield place
-
-
-def _lines_with(spellings: Collection[str], sources: Collection[SourceText]) -> Iterator[tuple[SourceLine, str]]:
-    """Few files hold any, so the others are never cut into lines."""
-    holding = {source.path: source for each in spellings for source in sources if each in source.written}
-    for file, source in holding.items():
-        for number, line in enumerate(source.lines, 1):
-            if any(each in line for each in spellings):
-                yield SourceLine(file, number), line
+def _literals(values: Values) -> frozenset[str] | None:
+    """The texts of the values, if each is a plain literal."""
+    texts = [each.text for each in values if isinstance(each, Text) and not each.is_template]
+    return frozenset(texts) if texts and len(texts) == len(values) else None

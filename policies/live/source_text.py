@@ -1,11 +1,10 @@
-"""One file of a program as text: its lines without comments, the extent of a call, and what it imports or reads."""
+"""One file of a program as text. Here it is searched for what it imports or reads, without being parsed."""
 
 import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 
 _MAX_BYTES = 1024 * 1024
 
@@ -26,33 +25,18 @@ _BEFORE_A_PYTHON_IMPORT = re.compile(r"\s*(?:from\s+([.\w]+)\s+)?")
 
 @dataclass(frozen=True)
 class SourceText:
-    """A program may have thousands. So each search of a whole text starts with a literal, which `re` finds quickly."""
+    """A file's text. A program may have thousands, so each pattern starts with a literal, which `re` finds quickly."""
 
     path: str
     written: str
 
     @classmethod
     def read(cls, path: str) -> "SourceText":
-        """Empty if it cannot be read, or is too large to be written by hand."""
+        """Reads a file. The text is empty if it cannot be read, or is too large to be written by hand."""
         with suppress(OSError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
             if os.fstat(file.fileno()).st_size <= _MAX_BYTES:
                 return cls(path, file.read().decode("utf-8-sig", errors="replace"))
         return cls(path, "")
-
-    @cached_property
-    def lines(self) -> list[str]:
-        """Without comments. Each keeps its number."""
-        text = self._comments.sub(lambda match: match[1] or "\n" * match[0].count("\n"), self.written)
-        return re.split(r"\r?\n", text)
-
-    def call_at(self, line: int) -> range:
-        """The lines from this one to where its brackets close."""
-        depth = 0
-        for number, text in enumerate(self._code[line - 1 :], line):
-            depth += sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
-            if depth <= 0:
-                return range(line, number + 1)
-        return range(line, line + 1)
 
     def data_files(self) -> Iterator[str]:
         for ending in self._outside_comments(_DATA_FILE):
@@ -63,14 +47,14 @@ class SourceText:
         return (match[1] for match in self._outside_comments(*_JAVASCRIPT_IMPORTS))
 
     def python_imports(self) -> Iterator[tuple[str, list[str]]]:
-        """What follows `from`, and the names that follow `import`."""
+        """For each import, what follows `from`, and the names that follow `import`."""
         for match in self._outside_comments(_PYTHON_IMPORT):
             line_start = self.written.rfind("\n", 0, match.start()) + 1
             if before := _BEFORE_A_PYTHON_IMPORT.fullmatch(self.written, line_start, match.start()):
                 yield before[1] or "", re.findall(r"[\w.]+", re.sub("#.*", "", match[1]))
 
     def _outside_comments(self, *patterns: re.Pattern[str]) -> Iterator[re.Match[str]]:
-        """Reads the comments only up to the last match, which is mostly near the top."""
+        """Finds the matches that are in no comment. It scans only up to the last, which is mostly near the top."""
         matches = [each for pattern in patterns for each in pattern.finditer(self.written)]
         comments_and_strings, next_one = self._comments.finditer(self.written), None
         for match in sorted(matches, key=re.Match.start):
@@ -82,8 +66,3 @@ class SourceText:
     @property
     def _comments(self) -> re.Pattern[str]:
         return _WITH_HASHES if self.path.endswith((".py", ".yaml", ".yml")) else _WITH_SLASHES
-
-    @cached_property
-    def _code(self) -> list[str]:
-        """Without strings too, whose brackets close nothing."""
-        return self._comments.sub(lambda match: "\n" * match[0].count("\n"), self.written).split("\n")
