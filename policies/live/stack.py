@@ -49,8 +49,8 @@ _NO_TIMES = (
     "Pulumi's error is on standard error, in the job's log."
 )
 _NO_HISTORY = (
-    "The stack's history could not be read, so a change that a saved `pulumi refresh` brought in may be called an "
-    "edit. Pulumi's error is on standard error, in the job's log."
+    "The stack's history could not be read, so a change that a saved `pulumi refresh` may have brought in is left "
+    "unexplained. Pulumi's error is on standard error, in the job's log."
 )
 
 
@@ -126,7 +126,7 @@ class LiveStack:
         if first.notes.skipped_callbacks and not first.failure:  # a failure stops callbacks too, and says so itself
             self._notes.append(_describe_skipped(first.notes.skipped_callbacks))
         if any(step.before_refresh for step in changes.around_ecs()):
-            live = self._with_saved_refreshes(live)
+            live = self._with_saved_refreshes(live, document)
         if lacks_a_needed_time(changes.around_ecs()):
             live = replace(live, sent_at=self._read_times_sent())
         if not first.failure and wants_a_second_preview(document, live, warn):
@@ -226,23 +226,35 @@ class LiveStack:
         except InputError:
             return {}
 
-    def _with_saved_refreshes(self, live: Live) -> Live:
-        """The times come from an export, because the previews of older CLIs, such as 3.125, leave them out."""
+    def _with_saved_refreshes(self, live: Live, document: Document) -> Live:
+        """Adds what saved refreshes have rewritten. Where Pulumi does not say, it assumes that they may have."""
+        refreshes = None
         try:
             with well_formed(PULUMI, "pulumi stack history"):
                 history = self._cli.ask(list, "stack", "history", "--json", "--page-size=100")
-                if not (refreshes := saved_refreshes.since_the_last_update(history)):
-                    return live
-                states = self._exported.values() if self._exported else self._export()
-                return replace(
-                    live,
-                    rewritten=saved_refreshes.rewritten_by(refreshes, states),
-                    refresh_deleted_something=any(each.deleted_something for each in refreshes),
-                )
+                refreshes = saved_refreshes.find_unrepaired(history)
         except InputError as error:
-            self._notes.append(_NO_HISTORY)
-            self._asides.append(error)
+            self._note_unread_history(error)
+        if refreshes == []:
             return live
+        try:
+            with well_formed(PULUMI, "pulumi stack export"):
+                # The previews of older CLIs, such as 3.125, leave out the times of a state.
+                states = self._exported.values() if self._exported else self._export()
+                if refreshes is None:
+                    rewritten = saved_refreshes.find_perhaps_rewritten(states)
+                else:
+                    rewritten = saved_refreshes.find_rewritten(refreshes, states)
+        except InputError as error:
+            self._note_unread_history(error)
+            steps = (*document.steps, *document.other_steps)
+            rewritten = {step.before_refresh.urn for step in steps if step.before_refresh}
+        deleted_something = refreshes is None or any(each.deleted_something for each in refreshes)
+        return replace(live, rewritten=rewritten, refresh_deleted_something=deleted_something)
+
+    def _note_unread_history(self, error: InputError) -> None:
+        self._notes.append(_NO_HISTORY)
+        self._asides.append(error)
 
     def _read_times_sent(self) -> dict[str, float]:
         """Reads from an export when each resource was last sent, by URN."""

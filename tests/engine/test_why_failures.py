@@ -1,5 +1,6 @@
 """Each way in which `why` cannot finish gets its cause and the next step."""
 
+import json
 import os
 import signal
 import subprocess
@@ -11,10 +12,12 @@ from pathlib import Path
 import pytest
 
 from policies.live import process
+from standin.account import Account
 from standin.loopback import serve
 
 from ..helpers import ROOT
 from .programs import program
+from .test_why import causes
 
 SECRET_AND_FAULT = """
 task("vault", [web(user=Output.secret("hunter2"))])
@@ -94,12 +97,16 @@ def test_without_a_pipe_it_goes_on_without_secrets(stack, cli, monkeypatch):
     assert (run.code, "could reach no pipe" in run.out) == (1, True)
 
 
-def test_a_failed_history_is_not_read_as_an_empty_one(stack):
-    stack.write_program(program('task("api", [web()])'))
+@pytest.mark.parametrize("failing", [["history"], ["history", "export"]], ids=" and ".join)
+def test_a_failed_history_is_not_read_as_an_empty_one(stack, failing):
+    stack.write_program(program('aws.ecs.Service("api", task_definition=task("web", [web()]).arn, desired_count=3)'))
     stack.up(pack=None)
-    stack.write_program(program('task("api", [web(memory=256)])'))
-    stack.wrap_pulumi("if args[:2] == ['stack', 'history']: sys.exit('error: tulip')")
+    Account(stack.folder).set_outside("api", {"desiredCount": 10})
+    stack.output("refresh", "--yes", "--skip-preview")
+    stack.wrap_pulumi(f"if args[0] == 'stack' and args[1] in {failing}: sys.exit('error: tulip')")
     done = stack.guard("why", "--format=json")
+    assert done.stdout, done.stderr
+    assert causes(json.loads(done.stdout)) == [("Service api", "desiredCount", None)]
     assert "history could not be read" in done.stdout
     assert "tulip" not in done.stdout
 
