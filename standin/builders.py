@@ -2,13 +2,15 @@
 
 STANDIN_CONTEXT_HASH  the hash of every image's build context. As in docker-build, a new one is a change by itself
 
-`Account.set_outside(location, {"hash": ...})` sets that of one context.
+`Account.set_outside(location, {"hash": ...})` sets that of one context. If a context's folder has a file named `stamp`,
+that file stands for all its content, so a program can change its own context.
 """
 
 import hashlib
 import json
 import os
 import sys
+from pathlib import Path
 from typing import Any
 
 from pulumi.runtime.proto import provider_pb2, provider_pb2_grpc
@@ -62,7 +64,11 @@ class Provider(aws.Provider):
         return super().Delete(request, context)
 
     def _with_context(self, image: Values) -> Values:
-        found = self.account.outside(image.get("context", {}).get("location", ".")) or {}
+        location = image.get("context", {}).get("location", ".")
+        stamp = Path(location, "stamp")
+        if stamp.is_file():
+            return image | {"contextHash": _hash(stamp.read_text(encoding="utf-8"))}
+        found = self.account.outside(location) or {}
         return image | {"contextHash": found.get("hash", os.environ.get("STANDIN_CONTEXT_HASH", "1"))}
 
     def _results(self, urn: str, inputs: Values, *, preview: bool) -> Any:

@@ -1,85 +1,117 @@
-"""Whether each service's fate, `every_run` and warnings are what the journal of the stand-in ECS shows."""
+"""Scores each service's fate, `every_run` and warnings. The journal of ECS is the truth."""
 
 from collections.abc import Iterator
 
 from standin.account import Values
 
-from .doubts import doubts
-from .run import Recording
+from .answers import Answer
+from .doubts import is_in_doubt, may_only_seem_deleted
+from .recording import Recording, group_by_service, name_in
+from .scores import Score, compare
 from .services import Service
-from .verdicts import Mark, Score, by_service
 
-_OF_A_SERVICE = {"created service", "deleted service", "updated service", "started tasks"}
+_SERVICE_EVENTS = {"created service", "deleted service", "updated service", "started tasks"}
+# In these places a resource upstream is replaced, and its output may come back as it was.
+_MAY_STAY = ("secret, by its version's arn", "image's provider")
 
 
-def fates(recording: Recording, *, replay: bool) -> Iterator[Score]:
-    said = by_service(recording.answers[replay]["services"], "resource")
-    journals = {run: by_service(events, "subject") for run, events in recording.journals.items()}
+def score_fates(recording: Recording, *, replay: bool) -> Iterator[Score]:
+    answer = Answer(recording.answer(replay=replay))
+    journals = {run: group_by_service(events, "subject") for run, events in recording.journals.items()}
     for service in recording.services:
-        own = {run: events[service.name] for run, events in journals.items()}
-        happened = {each["subject"] for each in own["next"] if each["event"] in _OF_A_SERVICE}
-        if missing := happened - {_name(each) for each in said[service.name]}:
+        history = _History({run: events[service.name] for run, events in journals.items()})
+        outcomes = answer.outcomes[service.name]
+        missing = history.list_changed_services() - {name_in(each["resource"]) for each in outcomes}
+        if missing and service.is_left_out and answer.says_resources_are_missing:
+            yield Score("fate", service, "undecidable")
+        elif missing:
             yield Score("fate", service, "wrong", f"{sorted(missing)} is not listed")
-        is_doubted = any(doubts(service, recording, replay=replay)) or service.text == "variables by a callback"
-        open_: Mark = "undecidable" if is_doubted else "undecided"
-        for entry in said[service.name]:
-            next_, after = (
-                {each["event"] for each in own[run] if each["subject"] == _name(entry)} for run in ("next", "after")
-            )
-            fate, every_run = _fate(next_), bool(after & _OF_A_SERVICE)
-            may_stay = service.place in ("secret, by its version's arn", "image's provider")
-            if entry["certain"]:
-                yield _score("fate", service, entry["fate"], fate)
-            else:
-                yield Score("fate", service, "undecidable" if may_stay else "undecided")
-            if entry["every_run"] is None:
-                yield Score("every_run", service, open_)
-            else:
-                yield _score("every_run", service, entry["every_run"], every_run)
-            given, due = {each["kind"] for each in entry["warnings"]}, set(_warnings(service, fate, own, recording))
-            if given < due and not entry["certain"]:  # the run does not show that no new tasks start
-                yield Score("warnings", service, "undecidable")
-            else:
-                yield _score("warnings", service, sorted(given), sorted(due))
+        for outcome in outcomes:
+            yield _score_fate(outcome, service, history, recording)
+            yield _score_every_run(outcome, service, history, recording, replay=replay)
+            yield _score_warnings(outcome, service, history, recording)
 
 
-def _name(entry: Values) -> str:
-    return str(entry["resource"]).rpartition("::")[2]
+def score_note(recording: Recording, *, replay: bool) -> Iterator[Score]:
+    """The note about missing resources belongs to the stacks where a callback that makes some is skipped."""
+    answer = Answer(recording.answer(replay=replay))
+    yield compare("note", None, answer.says_resources_are_missing, any(each.is_left_out for each in recording.services))
 
 
-def _score(question: str, service: Service, said: object, truth: object) -> Score:
-    return Score(question, service, "right" if said == truth else "wrong", f"{said}, but really {truth}")
+class _History:
+    """The events of one service's resources, by run."""
+
+    def __init__(self, journals: dict[str, list[Values]]) -> None:
+        self._journals = journals
+
+    def list_changed_services(self) -> set[str]:
+        """Returns the names that the next deployment changes. A renamed service has two."""
+        return {each["subject"] for each in self._journals["next"] if each["event"] in _SERVICE_EVENTS}
+
+    def list_values(self, run: str, event: str, key: str) -> list[str]:
+        return [each[key] for each in self._journals[run] if each["event"] == event]
+
+    def read_fate(self, run: str, name: str) -> str:
+        events = {each["event"] for each in self._journals[run] if each["subject"] == name}
+        if "created service" in events:
+            return "replaced" if "deleted service" in events else "created"
+        fates = {"deleted service": "deleted", "started tasks": "redeployed", "updated service": "updated"}
+        return next((fate for event, fate in fates.items() if event in events), "unchanged")
 
 
-def _fate(events: set[str]) -> str:
-    if "created service" in events:
-        return "replaced" if "deleted service" in events else "created"
-    fates = {"deleted service": "deleted", "started tasks": "redeployed", "updated service": "updated"}
-    return next((fate for event, fate in fates.items() if event in events), "unchanged")
+def _score_fate(outcome: Values, service: Service, history: _History, recording: Recording) -> Score:
+    if outcome["certain"]:
+        return compare("fate", service, outcome["fate"], history.read_fate("next", name_in(outcome["resource"])))
+    is_marked = service.place in _MAY_STAY or may_only_seem_deleted(service, recording)
+    return Score("fate", service, "undecidable" if is_marked else "undecided")
 
 
-def _warnings(service: Service, fate: str, journals: dict[str, list[Values]], recording: Recording) -> Iterator[str]:
+def _score_every_run(
+    outcome: Values, service: Service, history: _History, recording: Recording, *, replay: bool
+) -> Score:
+    if outcome["every_run"] is not None:
+        changes_again = history.read_fate("after", name_in(outcome["resource"])) != "unchanged"
+        return compare("every_run", service, outcome["every_run"], changes_again)
+    is_marked = (
+        is_in_doubt(service, recording, replay=replay)
+        or may_only_seem_deleted(service, recording)
+        or service.text == "variables by a callback"
+    )
+    return Score("every_run", service, "undecidable" if is_marked else "undecided")
+
+
+def _score_warnings(outcome: Values, service: Service, history: _History, recording: Recording) -> Score:
+    fate = history.read_fate("next", name_in(outcome["resource"]))
+    given = {each["kind"] for each in outcome["warnings"]}
+    due = set(_list_due_warnings(service, fate, history, recording))
+    if given < due and not outcome["certain"]:  # the preview does not show that no new tasks start
+        return Score("warnings", service, "undecidable")
+    return compare("warnings", service, sorted(given), sorted(due))
+
+
+def _list_due_warnings(service: Service, fate: str, history: _History, recording: Recording) -> Iterator[str]:
+    if fate == "deleted" and service.age == "renamed":
+        yield "rename"
     if fate in ("created", "deleted"):
         return
-
-    def found(run: str, event: str, key: str) -> list[str]:
-        return [each[key] for each in journals[run] if each["event"] == event]
-
     before, after = recording.running[service.name]
     containers = recording.containers[after]
-    images, read = (
-        [each["image"] for each in containers],
-        [entry["valueFrom"] for each in containers for entry in each.get("secrets", ())],
-    )
+    images = [each["image"] for each in containers]
+    read_at_start = {entry["valueFrom"] for each in containers for entry in each.get("secrets", ())}
+
     if fate in ("unchanged", "updated"):
-        yield from ["stale-secret"] if set(read) & set(found("next", "wrote value", "arn")) else ()
-        yield from ["stale-image"] if set(images) & set(found("next", "pushed", "tag")) else ()
-    registered, started = found("next", "registered", "arn"), found("next", "started tasks", "arn")
-    if registered and registered[-1] not in started:
+        if not read_at_start.isdisjoint(history.list_values("next", "wrote value", "arn")):
+            yield "stale-secret"
+        if not set(images).isdisjoint(history.list_values("next", "pushed", "tag")):
+            yield "stale-image"
+    registered = history.list_values("next", "registered", "arn")
+    if registered and registered[-1] not in history.list_values("next", "started tasks", "arn"):
         yield "ignored-revision"
-    if found("outside", "started tasks", "arn"):
-        yield from ["rollback"] if recording.containers[before][0]["image"] != images[0] else ()
-    elif found("first", "started tasks", "arn")[-1] != before:
+    if history.list_values("outside", "started tasks", "arn"):
+        if recording.containers[before][0]["image"] != images[0]:
+            yield "rollback"
+    elif history.list_values("first", "started tasks", "arn")[-1] != before:
         yield "not-live"
-    if any(image.endswith(digest) for image in images for digest in found("next", "deleted digest", "digest")):
+    deleted_digests = tuple(history.list_values("next", "deleted digest", "digest"))
+    if any(image.endswith(deleted_digests) for image in images):
         yield "image-deleted"

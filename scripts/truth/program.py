@@ -20,12 +20,21 @@ IS_NEXT = STEP == "next"
 VERSIONS = {"aws": "7.0.0", "awsx": "3.0.0", "docker-build": "0.0.14", "command": "1.0.0"}
 ROLE, LOG_GROUP = "aws:iam/role:Role", "aws:cloudwatch/logGroup:LogGroup"
 OUTPUTS = ("arn", "name", "family", "version", "versionId", "stdout", "ref")
+TIERS = [f"tier{number:02}" for number in range(40)]  # more than the program has runs
 
 
 def value_of(kind: str) -> str:
-    """Seven digits of hex, like the end of a generated name."""
+    """Returns this run's value of a kind. All but the clock are seven hex digits, like the end of a generated name."""
     values = {"random": uuid.uuid4().hex[:7], "clock": str(time.time_ns() // 10**6)}
     return values.get(kind, "b0b0b0b" if kind == "edited" and IS_NEXT else "a0a0a0a")
+
+
+@cache
+def count_runs() -> int:
+    """Returns how often the program has run, this run included."""
+    with Path("../runs").open("a", encoding="utf-8") as file:
+        file.write(".")
+        return file.tell()
 
 
 def make(type_: str, name: str, inputs: dict[str, Any], **options: Any) -> Any:
@@ -37,13 +46,15 @@ def make(type_: str, name: str, inputs: dict[str, Any], **options: Any) -> Any:
 
 @cache
 def provider(package: str, setting: str, kind: str) -> pulumi.ProviderResource:
-    """Shared, since each is a process."""
+    """Returns the provider that has this setting. Services share it, since each provider is a process."""
     value = json.dumps({"tags": {"run": value_of(kind)}}) if setting == "defaultTags" else value_of(kind)
     name = f"{package}-{setting}-{kind}"
     return pulumi.ProviderResource(package, name, {setting: value}, ResourceOptions(version=VERSIONS[package]))
 
 
 class Builder:
+    """Makes the resources of one service. planted.py quotes the lines here that write a root."""
+
     def __init__(self, spec: dict[str, Any]) -> None:
         self.spec, self.name = spec, spec["name"]
         self.value: Any = value_of(spec["value"])
@@ -60,6 +71,7 @@ class Builder:
         self.place_in_ecs(place)
         self.place_in_aws(place)
         self.place_in_an_image(place)
+        self.place_twice(place)
         if beside == "new image" and self.container["image"] == "nginx":
             inputs = {"push": True, "buildArgs": {"COMMIT": value_of("edited"), "FOR": self.name}}
             self.container["image"] = self.upstream("docker-build:index:Image", inputs, "image").ref
@@ -75,7 +87,16 @@ class Builder:
             self.variables.append(("LOGS", self.upstream(LOG_GROUP).name))
         if outside == "CI tracked":
             self.task |= {"trackLatest": True}
-        self.register()
+        if place == "made inside an apply":
+            self.run_command().stdout.apply(self.register_with)
+        else:
+            self.register()
+
+    def add_variable(self, value: Any) -> None:
+        self.variables.append(("VALUE", value))
+
+    def run_command(self) -> Any:
+        return self.upstream("command:local:Command", {"environment": {"RUN": self.value}})
 
     def upstream(self, type_: str, inputs: dict[str, Any] | None = None, ending: str = "up", **options: Any) -> Any:
         return make(type_, f"{self.name}-{ending}", inputs or {}, **options)
@@ -84,7 +105,7 @@ class Builder:
         is_edited = IS_NEXT and self.spec["value"] == "edited"
         match place:
             case "variable" | "bare family" | "ignored revision":
-                self.variables.append(("VALUE", self.value))
+                self.add_variable(self.value)
                 self.service_options = {"ignore_changes": ["taskDefinition"] * (place == "ignored revision")}
             case "task tag" | "task tag, replaceOnChanges":
                 self.task["tags"] = {"run": self.value}
@@ -121,7 +142,7 @@ class Builder:
             inputs = {"path": f"/{path}/", "description": value if kind == "role description" else "a role"}
             ending = f"up-{value}" if place == "role's logical name" else "up"
             self.task["executionRoleArn"] = self.upstream(ROLE, inputs, ending).arn
-        elif "log group" in place:
+        elif "log group's" in place:
             inputs = {"name": f"{self.name}-up-{value}"} if place != "log group's class" else {}
             inputs |= {"logGroupClass": "INFREQUENT_ACCESS"} if place.endswith("class") else {}
             self.variables.append(("LOGS", self.upstream(LOG_GROUP, inputs).name))
@@ -163,8 +184,10 @@ class Builder:
             self.container["image"] = self.upstream("awsx:ecr:Image", inputs).imageUri
             return
         if place == "command before an image":
-            command = self.upstream("command:local:Command", {"environment": {"RUN": self.value}})
-            arguments = {"COMMIT": command.stdout}
+            arguments = {"COMMIT": self.run_command().stdout}
+        if place == "file in an image's context":
+            Path(self.name).mkdir(exist_ok=True)
+            Path(self.name, "stamp").write_text(self.value, encoding="utf-8")
         image = {
             "tags": [f"{repository}:latest"],
             "push": True,
@@ -177,8 +200,25 @@ class Builder:
         built = self.upstream("docker-build:index:Image", image, "image", **options)
         self.container["image"] = f"{repository}:latest" if place.endswith("by tag") else built.ref
 
+    def place_twice(self, place: str) -> None:
+        """Puts the same text into a variable and into a resource that the task uses. It does not flow between them."""
+        upstream_value = self.value
+        if place.startswith("one value"):
+            self.add_variable(self.value)
+        elif place.startswith("one text"):
+            # The variable is edited once. Whatever the other text is in this run, it stands within the variable.
+            separator = "-" if place.endswith("as a word") else "x"
+            self.add_variable(separator.join(TIERS) if IS_NEXT else "none")
+            upstream_value = TIERS[int(IS_NEXT) if self.spec["value"] == "edited" else count_runs()]
+        else:
+            return
+        if "tag" in place:
+            self.variables.append(("LOGS", self.upstream(LOG_GROUP, {"tags": {"tier": upstream_value}}).name))
+        else:
+            self.variables.append(("ROLE", self.upstream(ROLE, {"description": upstream_value}).arn))
+
     def by_a_callback(self, value: Any, make_it: Any) -> Any:
-        """Says when it ran on real values. If it does not in a preview, nothing there shows what it makes."""
+        """Applies `make_it` to the value, and notes in a file whether a preview ran it on real values."""
 
         def callback(known: Any) -> Any:
             if pulumi.runtime.is_dry_run() and "known after up" not in json.dumps(known):
@@ -188,7 +228,12 @@ class Builder:
 
         return Output.from_input(value).apply(callback)
 
+    def register_with(self, stdout: str) -> None:
+        self.variables.append(("STDOUT", stdout))
+        self.register()
+
     def register(self) -> None:
+        """Makes the task definition and the service."""
         text, name = self.spec["text"], self.name + ("-renamed" if IS_NEXT and self.spec["age"] == "renamed" else "")
         variables = [{"name": key} | ({} if value is None else {"value": value}) for key, value in self.variables]
         container = self.container | {"environment": variables}

@@ -3,11 +3,17 @@
 import math
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 # Whether `why` and `up` get `--refresh`, or a `pulumi refresh` is saved before them.
 Mode = Literal["plain", "refresh", "saved refresh"]
+# The kinds of service that one stack holds. A `basic` service has its value in one place. A `tangled` one has a
+# look-alike or an exemption. In a `context` stack only build contexts differ, so that nothing else makes `why` preview
+# twice. `apply` is apart because one skipped callback puts each deletion in its stack in doubt.
+Family = Literal["basic", "tangled", "context", "apply"]
+# The resource that the config exempts from `changing-values`: the planted root's, or one whose change only looks alike.
+Exempt = Literal["", "root", "bystander"]
 
 CHANGING = ("random", "clock")
 _ANY = ("steady", "edited", "edited", *CHANGING)
@@ -24,6 +30,47 @@ class Service:
     beside: str  # the second change
     age: str  # deployed, new, renamed or removed
     outside: str = ""  # what happens to it outside Pulumi, after the first deployment
+    exempt: Exempt = ""
+
+    @property
+    def is_changing(self) -> bool:
+        """Whether its value is new on every run."""
+        return self.value in CHANGING
+
+    @property
+    def has_look_alike(self) -> bool:
+        """Whether the text of its variable also stands in a resource upstream, without flowing from there."""
+        return self.place.startswith(("one value", "one text"))
+
+    @property
+    def logical_name(self) -> str:
+        """The name of the service's resource in the next deployment."""
+        return f"{self.name}-renamed" if self.age == "renamed" else self.name
+
+    @property
+    def task_name(self) -> str:
+        return self.logical_name if self.text == "awsx" else f"{self.name}-task"
+
+    @property
+    def has_new_task(self) -> bool:
+        """Whether its task definition is a new resource. awsx names that after the service, so a rename makes one."""
+        return self.age == "new" or (self.age == "renamed" and self.text == "awsx")
+
+    @property
+    def exempted_resource(self) -> str | None:
+        """The name of the resource that the config exempts."""
+        if not self.exempt:
+            return None
+        if self.exempt == "bystander" or self.place == "log group's name":
+            return f"{self.name}-up"
+        return f"{self.name}-image" if "image" in self.place else self.task_name
+
+    @property
+    def is_left_out(self) -> bool:
+        """Whether a preview skips the callback that makes this service, because the command before it will run."""
+        if self.place != "made inside an apply" or self.age == "removed":
+            return False
+        return self.value != "steady" or self.age == "new"
 
 
 @dataclass(frozen=True)
@@ -35,7 +82,7 @@ class _Place:
     needs: tuple[int, ...] = ()  # the first version of the CLI that has the feature
 
 
-_PLACES = {
+_BASIC_PLACES = {
     "variable": _Place(10, in_awsx=True),
     "task tag": _Place(3),
     "task tag, replaceOnChanges": _Place(3, _NEW_VALUE),
@@ -76,24 +123,44 @@ _PLACES = {
     "import": _Place(3, ("steady",), may_be_new=False),
     "size in units": _Place(3, ("steady",), may_be_new=False),
 }
+_TANGLED_PLACES = {
+    "one value in a tag and a variable": _Place(4, _NEW_VALUE, in_awsx=True),
+    "one value in a description and a variable": _Place(3, _NEW_VALUE, in_awsx=True),
+    "one text in a tag, inside a variable": _Place(2, _NEW_VALUE, in_awsx=True, may_be_new=False),
+    "one text in a tag, inside a variable as a word": _Place(2, _NEW_VALUE, may_be_new=False),
+    "one text in a description, inside a variable": _Place(2, _NEW_VALUE, may_be_new=False),
+    # These are here to be exempted.
+    "file in an image's context": _Place(2, CHANGING, may_be_new=False),
+    "variable": _Place(2, CHANGING),
+    "log group's name": _Place(2, CHANGING),
+    "image argument": _Place(2, CHANGING),
+}
+_PLACES: dict[Family, dict[str, _Place]] = {
+    "basic": _BASIC_PLACES,
+    "tangled": _TANGLED_PLACES,
+    "context": {"file in an image's context": _Place(1, in_awsx=True, may_be_new=False)},
+    "apply": {"made inside an apply": _Place(2), "variable": _Place(1)},
+}
 _TEXTS = {"json_dumps": 10, "concat": 2, "callback": 5, "variables by a callback": 2, "awsx": 2}
 _BESIDE = {"": 18, "memory": 5, "new image": 4, "fault": 4, "fault fixed": 3, "duplicate removed": 3}
 _AGES = {"deployed": 82, "new": 12, "renamed": 3, "removed": 3}
 _OUTSIDE = {"": 26, "log group deleted": 3, "service deleted": 2, "tag added": 2, "CI deployed": 2, "CI tracked": 4}
 
 
-def draw(chance: random.Random, size: int, mode: Mode, cli: tuple[int, ...]) -> list[Service]:
-    """The places are dealt like cards, so that no seed is short of one."""
-    deck = [name for name, each in _PLACES.items() if each.needs <= cli for _ in range(each.weight)]
+def draw(chance: random.Random, size: int, mode: Mode, family: Family, cli: tuple[int, ...]) -> list[Service]:
+    """Draws the services of one stack. The places are dealt like cards, so that no seed is short of one."""
+    deck = [name for name, each in _PLACES[family].items() if each.needs <= cli for _ in range(each.weight)]
     places = chance.sample(deck * math.ceil(size / len(deck)), size)
-    return [_service_at(place, f"s{number}", chance, mode) for number, place in enumerate(places)]
+    return [_draw_service(place, f"s{number}", chance, mode, family) for number, place in enumerate(places)]
 
 
-def _service_at(place: str, name: str, chance: random.Random, mode: Mode) -> Service:
+def _draw_service(place: str, name: str, chance: random.Random, mode: Mode, family: Family) -> Service:
     def pick(weights: dict[str, int]) -> str:
         return chance.choices(list(weights), list(weights.values()))[0]
 
-    row, text, age = _PLACES[place], pick(_TEXTS), pick(_AGES)
+    row = _PLACES[family][place]
+    text = pick(_TEXTS)
+    age = pick(_AGES)
     service = Service(
         name,
         place,
@@ -103,14 +170,29 @@ def _service_at(place: str, name: str, chance: random.Random, mode: Mode) -> Ser
         beside=pick(_BESIDE),
         age=age if row.may_be_new else "deployed",
     )
-    if mode == "plain" or not (outside := pick(_OUTSIDE)):
+    if family == "context":
+        return replace(service, beside="")
+    if family == "tangled":
+        return replace(service, exempt=_draw_exemption(service, chance))
+    outside = pick(_OUTSIDE) if family == "basic" and mode != "plain" else ""
+    if not outside:
         return service
     beside = "memory" if outside.startswith("CI") and chance.random() < 0.4 else ""
     return Service(name, "variable", "steady", "json_dumps", chance.random() < 0.6, beside, "deployed", outside)
 
 
-def kinds_of(service: Service, mode: Mode) -> Iterator[str]:
-    """For the counts. A new service has no history, so it shows few kinds."""
+def _draw_exemption(service: Service, chance: random.Random) -> Exempt:
+    choices: list[Exempt] = [""]
+    if service.is_changing and service.text != "awsx":  # awsx gives one name to the task definition and the service
+        if not service.place.startswith("one text"):  # there the root is an edit, which needs no exemption
+            choices.append("root")
+        if service.has_look_alike:
+            choices.append("bystander")
+    return chance.choice(choices)
+
+
+def list_kinds(service: Service, mode: Mode) -> Iterator[str]:
+    """Names the kinds that a service is counted under. A new service has no history, so it shows few kinds."""
     if service.age != "deployed":
         yield f"a service that is {service.age}"
         return
@@ -119,6 +201,8 @@ def kinds_of(service: Service, mode: Mode) -> Iterator[str]:
         if service.outside == "CI tracked" and service.secret
         else service.outside or service.place
     )
+    if service.exempt:
+        yield f"an exemption of the {service.exempt}"
     if service.beside:
         yield f"beside it: {service.beside}"
     if service.beside.startswith(("fault", "duplicate")) and "callback" in service.text:
