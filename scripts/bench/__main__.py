@@ -6,6 +6,7 @@ import io
 import json
 import os
 import platform
+import re
 import subprocess
 import sys
 import tempfile
@@ -19,16 +20,16 @@ from statistics import median
 from typing import Any
 
 from policies.cli.main import main as run_command
+from policies.cli.output import FORMATS
+from policies.cli.reports import Asked, DiagnosisReport
 from policies.diagnosis.diagnose import diagnose
 from policies.diagnosis.evidence import Live
 from policies.diagnosis.request import Request
 from policies.live.lines import LineFinder
-from policies.model import TASK_DEFINITION, Deployed, Named, Resource
+from policies.model import TASK_DEFINITION, Deployed, Resource
 from policies.model.addresses import snake_case
-from policies.model.resource import SourceLine
 from policies.provider.definition import read_containers
 from policies.readers import Assumptions
-from policies.readers.files import path_from
 from policies.readers.preview import read_digest
 from policies.runner.config import parse_config
 from policies.runner.run import run_rules
@@ -37,7 +38,7 @@ from standin.stack import Stack
 from standin.tools import ROOT, TOOLS, venv_python
 
 from ..bootstrap import ensure, pip_install
-from . import growth, workloads
+from . import growth, programs, workloads
 
 ROUNDS = 5
 PREVIEW_ROUNDS = 21  # two runs of one preview can differ by more than its target allows
@@ -217,38 +218,59 @@ def roots(_: Path) -> Iterator[Row]:
         yield tenfold(title, work(*graph(5000)), work(*graph(500)))
 
 
-def lines(folder: Path) -> Iterator[Row]:
-    """Each of 20 tasks has a fault, in a file of its own."""
-    project, names = folder / "repository", [f"NAME_{number}" for number in range(20)]
-    (project / "src").mkdir(parents=True)
-    filler = 'import * as aws from "@pulumi/aws";\nimport { compute } from "./module0";\n'
-    filler += "".join(f"export const value{line} = compute({line}); // a comment\n" for line in range(60))
-    for number in range(5000):
-        entry = f'export const entry = {{ name: "{names[number]}" }};\n' if number < len(names) else ""
-        (project / "src" / f"module{number}.ts").write_text(entry + filler, encoding="utf-8")
-    for git in (["init", "--quiet"], ["add", "."]):
-        subprocess.run(["git", *git], cwd=project, check=True)
-    texts = (json.dumps([{"name": "web", "environment": [{"name": name}]}]) for name in names)
-    tasks = [Resource(TASK_DEFINITION, "", "", {"containerDefinitions": text}) for text in texts]
+def many_services(_: Path) -> Iterator[Row]:
+    def work(size: int, output_format: str) -> Work:
+        document = read_digest("preview", growth.services_on_one_root(size)[0], Assumptions())
 
-    def work(imported: int) -> Work:
-        index = project / f"index{imported}.ts"
-        index.write_text("".join(f'import "./src/module{number}";\n' for number in range(imported)), encoding="utf-8")
-        made = [task.with_program(source=SourceLine(path_from(Path.cwd(), index), 1)) for task in tasks]
+        def run() -> None:
+            diagnosis = diagnose(document, Request(parse_config({}), sys.exit), Live(again=document))
+            report = DiagnosisReport(diagnoses=[diagnosis], asked=[Asked("shop", "dev", ".", 0)])
+            printed = list(FORMATS["why"][output_format](report))
+            if not printed or sum(len(service.causes) == 1 for service in diagnosis.services) != size:
+                sys.exit("The planted root was not found for each service.")
+
+        return run
+
+    for name in ("text", "markdown", "json"):
+        title = f"diagnosing 2,000 services on one root and printing them as {name}, against 200"
+        yield tenfold(title, work(2000, name), work(200, name))
+
+
+def many_globs(_: Path) -> Iterator[Row]:
+    def work(size: int) -> Work:
+        document = read_digest("preview", growth.faulty_tasks(size), Assumptions())
+
+        def run() -> None:
+            re.purge()  # or only the small side would find its patterns compiled
+            diagnosis = diagnose(document, Request(parse_config(growth.glob_config(size)), sys.exit), Live())
+            if sum(any(cause.exemption for cause in task.differences) for task in diagnosis.tasks) != size // 2:
+                sys.exit("The globs did not exempt every other task definition.")
+
+        return run
+
+    yield tenfold("diagnosing 2,000 task definitions with 1,000 globs, against a tenth of each", work(2000), work(200))
+
+
+def lines(folder: Path) -> Iterator[Row]:
+    def work(write: programs.Writer, size: int) -> Work:
+        project = Path(tempfile.mkdtemp(dir=folder))
+        plants = write(project, size)
 
         def find() -> None:
-            finder = LineFinder(project, [], made)
-            for task, name in zip(made, names, strict=True):
-                if not finder.written_at(task, (Named("web"), "environment", Named(name))):
-                    sys.exit("A planted line was not found.")
+            finder = LineFinder(project, [], [plant.task for plant in plants])
+            if any(finder.written_at(plant.task, plant.address) != plant.line for plant in plants):
+                sys.exit("A planted line was not found.")
 
         return find
 
-    find = work(500)
+    find = work(programs.many_modules, 500)
     taken = median(seconds(find, 1) for _ in range(ROUNDS))
-    title = "finding 20 lines in a repository of 5,000 source files, of which the program imports 500"
+    title = "finding 20 lines in a program that imports 500 source files"
     yield Row(title, f"**{taken:.2f} s**", "at most 0.5 s", taken <= 0.5)
-    yield tenfold("the same if it imports all 5,000, against 500", work(5000), find)
+    yield tenfold("the same if it imports 5,000, against 500", work(programs.many_modules, 5000), find)
+    for shape, write in programs.SHAPES.items():
+        title = f"finding the lines of 1,000 task definitions {shape}, against 100"
+        yield tenfold(title, work(write, 1000), work(write, 100))
 
 
 def _clean_tasks() -> list[dict[str, Any]]:
@@ -260,7 +282,18 @@ def _clean_tasks() -> list[dict[str, Any]]:
 
 
 def main() -> int:
-    benchmarks = [against_cfn_lint, many_tasks, many_variables, odd_inputs, roots, lines, previews, why]
+    benchmarks = [
+        against_cfn_lint,
+        many_tasks,
+        many_variables,
+        odd_inputs,
+        roots,
+        many_services,
+        many_globs,
+        lines,
+        previews,
+        why,
+    ]
     chosen = [each for each in benchmarks if each.__name__ in sys.argv[1:]] if sys.argv[1:] else benchmarks
     print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
     compileall.compile_dir(ROOT / "policies", quiet=1)  # as pip does for an installed copy, and did for cfn-lint
