@@ -176,4 +176,4 @@ def _gaps_in(tasks: Sequence[Change], describer: TaskDescriber) -> list[Gap]:
 def _note_if_unserved(task: Change, served: Collection[str]) -> Change:
     """Adds a note to an edited task definition whose service, if it has one, is not in the preview."""
     is_edited = task.operation == "replace" and any(cause.origin == "edit" for cause in task.causes)
-    return replace(task, notes=[*task.notes, _NO_SERVICE]) if is_edited and task.resource.urn not in served else task
+    return replace(task, hints=[*task.hints, _NO_SERVICE]) if is_edited and task.resource.urn not in served else task

@@ -39,7 +39,8 @@ class PlannedFate:
     certain: bool = True
     routes: Sequence[Route] = ()
     tasks: Sequence[str] = ()  # the URNs of the task definitions that it runs
-    # For each resource that this run sends to ECS anew, what a difference in it would do here on each later run.
+    # The URN of each new revision that it gets, and its own if it is new. ECS may store these otherwise than they are
+    # sent. Beside each URN stands what such a fault would then do to this resource on every run.
     sent_anew: Sequence[tuple[str, Fate]] = ()
     renamed: Resource | None = None  # the other half of a rename without an alias
 

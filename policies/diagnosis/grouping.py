@@ -56,32 +56,49 @@ def group_reasons(causes: Sequence[Cause], findings: Sequence[Located], lines: L
 
 
 def _find_repeats(causes: Sequence[Cause], findings: Sequence[Located]) -> dict[Reason, Reason]:
-    """Finds the duplicates, each with the reason that already says it.
+    """Finds the duplicates, each with the cause or finding that already says it.
 
-    Those are a finding that a cause confirms, and an edit whose only effect is a finding. An exempt reason never
-    stands for one that is not exempt.
+    Those are a finding that a cause confirms, and an edit whose only effect is a finding.
     """
-    confirming: dict[object, Cause] = {}
+    confirmed = _find_confirmed_findings(causes, findings)
+    confirming = set(confirmed.values())
+    other_causes = [cause for cause in causes if cause not in confirming]
+    other_findings = [found for found in findings if found not in confirmed]
+    return dict([*confirmed.items(), *_find_edits_behind_findings(other_causes, other_findings).items()])
+
+
+def _find_confirmed_findings(causes: Sequence[Cause], findings: Sequence[Located]) -> dict[Located, Cause]:
+    """For each finding whose prediction was observed, the cause. An exempt cause covers only an exempt finding."""
+    causes_by_finding: dict[object, list[Cause]] = defaultdict(list)
     for cause in causes:
-        for key in _findings_confirmed_by(cause):
-            confirming.setdefault((cause.resource.urn, bool(cause.exemption), key), cause)
-    said_by: dict[Reason, Reason] = {}
-    predicting: dict[tuple[str, NamedAddress], Located] = {}
+        for policy, place in _findings_confirmed_by(cause):
+            causes_by_finding[cause.resource.urn, policy, place].append(cause)
+    confirmed = {}
     for found in findings:
+        # `changing-values` predicts no one place, so any changing value of the resource confirms it.
         place = None if found.result.rule is changing_values.RULE else found.finding.place
-        exempt = (False, True) if found.exemption else (False,)
-        keys = ((found.resource.urn, is_exempt, (found.policy, place)) for is_exempt in exempt)
-        if cause_ := next(filter(None, map(confirming.get, keys)), None):
-            said_by[found] = cause_
-        elif not found.exemption:
-            predicting.update({(found.resource.urn, enclosing(each)[0]): found for each in found.finding.explains})
-    standing_in = set(said_by.values())
+        candidates = causes_by_finding.get((found.resource.urn, found.policy, place), ())
+        covering = (cause for cause in candidates if found.exemption or not cause.exemption)
+        if first := next(covering, None):
+            confirmed[found] = first
+    return confirmed
+
+
+def _find_edits_behind_findings(causes: Sequence[Cause], findings: Sequence[Located]) -> dict[Cause, Located]:
+    """For each edit at a place where a finding that is not exempt predicts a difference, that finding."""
+    predicting = {
+        (found.resource.urn, enclosing(address)[0]): found
+        for found in findings
+        if not found.exemption
+        for address in found.finding.explains
+    }
+    behind = {}
     for cause in causes:
-        if Sign.EDITED in cause.signs and cause.origin != "perpetual" and cause not in standing_in:
-            above = ((cause.resource.urn, address) for address in enclosing(cause.difference.address))
-            if finding := next(filter(None, map(predicting.get, above)), None):
-                said_by[cause] = finding
-    return said_by
+        if Sign.EDITED in cause.signs and cause.origin != "perpetual":
+            places = ((cause.resource.urn, address) for address in enclosing(cause.difference.address))
+            if found := next(filter(None, map(predicting.get, places)), None):
+                behind[cause] = found
+    return behind
 
 
 def _findings_confirmed_by(cause: Cause) -> Iterable[tuple[str | None, NamedAddress | None]]:
@@ -132,7 +149,7 @@ def _key_by_line(member: Reason, lines: Lines) -> object:
         is_in_a_container = bool(address) and not isinstance(address[0], str)
         return member.written_at, member.policy, address[1:3] if is_in_a_container else address
     place = member.written_at or lines.own_line(member.resource) or member.resource.urn
-    return place, member.resource.type, kind, member.policy, _words_of(member)
+    return place, member.resource.type, kind, member.policy, _exempted_as(member), _words_of(member)
 
 
 def _words_of(member: Reason) -> object:
@@ -154,7 +171,14 @@ def _key_by_changing_value(member: Reason) -> object:
     steady_words = set(_WORD.findall(old)) if isinstance(old, str) else set()
     changing = " ".join(word for word in _WORD.findall(new) if word not in steady_words)
     value = changing if len(changing) >= _SHORTEST_SHARED else new
-    return (_kind_of(member), member.verdict, _subject_of(member), value) if len(value) >= _SHORTEST_SHARED else None
+    if len(value) < _SHORTEST_SHARED:
+        return None
+    return _kind_of(member), member.verdict, _exempted_as(member), _subject_of(member), value
+
+
+def _exempted_as(member: Reason) -> str | None:
+    """The reason that its exemption gives. A problem shows only one, so members with different ones stay apart."""
+    return member.exemption.reason if member.exemption else None
 
 
 def _subject_of(cause: Cause) -> str:

@@ -1,6 +1,7 @@
 """Makes the one list of problems. The exit code, the headline and each service's `every_run` only read that list.
 
-So this module alone decides whether a problem recurs, whom it reaches, and which words of `--fail-on` select it.
+Each problem is given here the resources that it reaches, whether it recurs at each, and the words of `--fail-on` that
+select it.
 """
 
 from collections import defaultdict

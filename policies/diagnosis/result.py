@@ -54,7 +54,7 @@ _HEADLINE_OF_KIND: dict[ProblemKind, Headline] = {
     "gap": "unchecked",
 }
 _ORDER_OF_POLICIES = {rule.name: index for index, rule in enumerate(RULES)}
-# Any of these words gives exit 2, unless there is a reason to exit 1.
+# Any of these words gives exit 2, unless there is a reason to exit 1. A file that cannot be used always gives exit 2.
 INCOMPLETE = ("pulumi failed", "preview failed", "nothing checked", "no ecs")
 
 MemberType = TypeVar("MemberType")
@@ -84,7 +84,7 @@ class Gap:
 
 @dataclass(frozen=True, eq=False)
 class Located:
-    """A finding, and where it was found."""
+    """A policy's finding, together with its resource and the place where it was found."""
 
     result: Result
     finding: Finding
@@ -161,7 +161,8 @@ class Change:
     is_compared: bool = False  # whether containers were compared, whatever else could not be
     pending: Mapping[NamedAddress, str] = field(default_factory=dict)  # what may change, and its placeholder's form
     forgiven: Sequence[Difference] = ()  # without their values, which would fill the memory
-    notes: Sequence[str] = ()
+    why_not_compared: str | None = None  # such as "It will be created"
+    hints: Sequence[str] = ()  # on what the user could do to get a better answer
     definition: Sequence[DefinitionLine] = ()  # for `--full`, once the change has been made safe to print
 
     @property
@@ -173,9 +174,8 @@ class Change:
         return [cause for cause in self.causes if cause.fact.is_difference]
 
     @property
-    def hints(self) -> list[str]:
-        """The notes, but for the one that only says that it is not replaced."""
-        return [note for note in self.notes if not note.startswith("It ")]
+    def notes(self) -> list[str]:
+        return [*filter(None, [self.why_not_compared]), *self.hints]
 
 
 class MoveBack(NamedTuple):
@@ -252,7 +252,7 @@ class Outcome:
     resource: Resource
     fate: Fate
     certain: bool = True
-    every_run: bool | None = False
+    every_run: bool | None = False  # whether later runs change it too, even for an exempt problem
     recurring: Fate | None = None  # what later runs do to it, for a problem that is not exempt
     causes: Sequence[Cause] = ()  # at its roots
     warnings: Sequence[ServiceWarning] = ()

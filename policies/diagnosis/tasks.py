@@ -26,7 +26,7 @@ class TaskDescriber:
 
     def describe(self, step: Step, operation: str | None, found: TaskFacts, causes: Sequence[Cause]) -> Change:
         """Puts together what is said of a task definition. `operation` is None unless a preview plans one."""
-        notes: list[str] = []
+        why_not_compared = None
         old = as_stored(step.old) if step.old and operation else step.old
         if old and operation in (None, "replace"):
             step = replace(step, old=old)
@@ -35,7 +35,7 @@ class TaskDescriber:
             # Pulumi's own verdict is the answer, so only a new definition needs its text.
             needs_text = operation == "create" or not isinstance(step.new[TEXT].value, Opaque)
             not_checked = coverage.why_text_not_checked(step.new, "explain") if needs_text else None
-            notes.append(f"It {_NOT_REPLACED.get(step.operation, 'is not replaced')}")
+            why_not_compared = f"It {_NOT_REPLACED.get(step.operation, 'is not replaced')}"
         if gap := self._gap_in_a_live_stack(step):
             not_checked = gap.reason
         if not_checked and self._document.kind == "change":
@@ -48,7 +48,8 @@ class TaskDescriber:
             is_compared=found.is_compared,
             pending=_pending_forms(list(list_pending_places(found, step)), step),
             forgiven=[Difference(each.address, None, None, each.reordered) for each in found.comparison.forgiven],
-            notes=[*notes, *_notes(step, causes, is_preview=operation is not None)],
+            why_not_compared=why_not_compared,
+            hints=list(_give_hints(step, causes, is_preview=operation is not None)),
         )
 
     def find_gap(self, task: Change) -> Gap | None:
@@ -73,7 +74,7 @@ class TaskDescriber:
         return bool(is_hidden or has_callback)
 
 
-def _notes(step: Step, causes: Sequence[Cause], *, is_preview: bool) -> Iterator[str]:
+def _give_hints(step: Step, causes: Sequence[Cause], *, is_preview: bool) -> Iterator[str]:
     """Hints at what the user could tell us, where that may change the answer."""
     new = step.new
     old = step.old or new
