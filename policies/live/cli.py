@@ -29,13 +29,14 @@ class Cli:
     def ask(self, kind: type[Value], *command: str) -> Value:
         """Gives a command's JSON. Raises `InputError` if it fails or prints none, which is not an empty answer."""
         finished = self.run(*command)
-        if finished.exit_code or (answer := json_in(finished.output, kind)) is None:
+        answer = None if finished.exit_code else find_json(finished.output, kind)
+        if answer is None:
             name = " ".join(takewhile(lambda word: not word.startswith("-"), command))
-            raise failures.without_an_answer(name, finished)
+            raise failures.explain_missing_answer(name, finished)
         return answer
 
 
-def json_in(data: bytes, kind: type[Value]) -> Value | None:
+def find_json(data: bytes, kind: type[Value]) -> Value | None:
     """Finds JSON of that kind. Text may come first, as when Pulumi installs a required policy pack."""
     text = data.decode(errors="replace")
     for start in _JSON_STARTS.finditer(text):

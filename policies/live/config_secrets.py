@@ -24,25 +24,29 @@ def secrets_of_config(
         try:
             config = decrypt() if secret_settings else {}
             plain = {key: (config.get(key) or {}).get("value") for key in secret_settings}
-            if None in plain.values() or (others := learn_others()) is None:
+            if None in plain.values():
                 return None
+            others = learn_others()
         except InputError:
             return None
-        return [*others, *(secret for key, text in plain.items() for secret in _hidden_by(secret_settings[key], text))]
+        if others is None:
+            return None
+        own = [secret for key, text in plain.items() for secret in _find_hidden(secret_settings[key], text)]
+        return [*others, *own]
 
     return KnownSecrets(learn)
 
 
-def _hidden_by(masked: Any, plain: Any) -> Iterator[Any]:
-    """A structured setting may have a secret in only some of its fields."""
+def _find_hidden(masked: Any, plain: Any) -> Iterator[Any]:
+    """Yields the parts of `plain` that are masked. A structured setting may have a secret in only some fields."""
     if masked == MASK:
         yield plain
     elif isinstance(masked, str) and isinstance(plain, str):
         if isinstance(structure := as_parsed(masked), (dict, list)):
-            yield from _hidden_by(structure, as_parsed(plain))
+            yield from _find_hidden(structure, as_parsed(plain))
         elif masked != plain:
             yield plain
     elif isinstance(masked, dict) and isinstance(plain, dict):
-        yield from (each for key, item in masked.items() for each in _hidden_by(item, plain.get(key)))
+        yield from (each for key, item in masked.items() for each in _find_hidden(item, plain.get(key)))
     elif isinstance(masked, list) and isinstance(plain, list):
-        yield from (each for pair in zip(masked, plain, strict=False) for each in _hidden_by(*pair))
+        yield from (each for pair in zip(masked, plain, strict=False) for each in _find_hidden(*pair))

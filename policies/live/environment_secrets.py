@@ -19,13 +19,14 @@ class Opened(NamedTuple):
     settings: set[str]  # the keys of its `pulumiConfig`
 
 
-def imports_in(definition: Any) -> list[str] | None:
+def list_imports(definition: Any) -> list[str] | None:
     """Lists what a stack's `environment` imports. None if it may make secrets itself, which no command shows."""
     if isinstance(definition, dict):
         if "fn::" in json.dumps(definition.get("values")):
             return None
         definition = definition.get("imports")
-    if not isinstance(entries := definition or [], list):
+    entries = definition or []
+    if not isinstance(entries, list):
         return None
     # An import with options is an object whose one key is the name.
     return [str(name) for entry in entries for name in (entry if isinstance(entry, dict) else [entry])]
@@ -40,7 +41,7 @@ def open_environments(
     environments = []
     for name in dict.fromkeys(overrides.get(each, each) for each in imports):
         opened = _open(cli, organization, name)
-        if (opened.sources - {_unversioned(name)}) & set(map(_unversioned, overrides)):
+        if (opened.sources - {_strip_version(name)}) & set(map(_strip_version, overrides)):
             return None
         # A login, for example, gives new credentials each time.
         if opened.secrets and _open(cli, organization, name).secrets != opened.secrets:
@@ -55,35 +56,36 @@ def _open(cli: Cli, organization: str, name: str) -> Opened:
     with tempfile.TemporaryDirectory(prefix="ecs-diff-guard-") as folder:
         private = replace(cli, environment={**cli.environment, "TMPDIR": folder, "TMP": folder})
         root = private.ask(dict, "env", "open", reference, "--format=detailed")
-    sections = _members(root)
-    for variable in _members(sections.get("files")):  # which holds only the path of such a file
-        _members(sections.get("environmentVariables")).pop(variable, None)
-    nodes = list(_nodes_in(root))
+    sections = _get_members(root)
+    for variable in _get_members(sections.get("files")):  # which holds only the path of such a file
+        _get_members(sections.get("environmentVariables")).pop(variable, None)
+    nodes = list(_walk_nodes(root))
     return Opened(
-        secrets=[_plain(node) for node in nodes if node.get("secret")],
-        sources={_unversioned(node.get("trace", {}).get("def", {}).get("environment", "")) for node in nodes},
-        settings=set(_members(sections.get("pulumiConfig"))),
+        secrets=[_unwrap(node) for node in nodes if node.get("secret")],
+        sources={_strip_version(node.get("trace", {}).get("def", {}).get("environment", "")) for node in nodes},
+        settings=set(_get_members(sections.get("pulumiConfig"))),
     )
 
 
-def _unversioned(name: str) -> str:
+def _strip_version(name: str) -> str:
     return name.partition("@")[0]
 
 
-def _members(node: Mapping[str, Any] | None) -> dict[str, Any]:
+def _get_members(node: Mapping[str, Any] | None) -> dict[str, Any]:
     value = (node or {}).get("value")
     return value if isinstance(value, dict) else {}
 
 
-def _nodes_in(node: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
+def _walk_nodes(node: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
     """Walks the detailed format, in which each value is an object with `value`, `secret` and `trace`."""
     yield node
-    for child in node["value"] if isinstance(node.get("value"), list) else _members(node).values():
-        yield from _nodes_in(child)
+    for child in node["value"] if isinstance(node.get("value"), list) else _get_members(node).values():
+        yield from _walk_nodes(child)
 
 
-def _plain(node: Mapping[str, Any]) -> Any:
+def _unwrap(node: Mapping[str, Any]) -> Any:
+    """Turns a node of the detailed format into a plain value."""
     value = node.get("value")
     if isinstance(value, dict):
-        return {key: _plain(child) for key, child in value.items()}
-    return list(map(_plain, value)) if isinstance(value, list) else value
+        return {key: _unwrap(child) for key, child in value.items()}
+    return list(map(_unwrap, value)) if isinstance(value, list) else value

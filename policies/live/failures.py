@@ -45,7 +45,7 @@ class ProgramError(InputError):
         super().__init__(PULUMI, problem, quoted)
 
 
-def with_where_to_look(error: InputError, secrets: KnownSecrets) -> InputError:
+def add_where_to_look(error: InputError, secrets: KnownSecrets) -> InputError:
     """Says where a program's error can be read. Its words are dropped if the secrets in them cannot be masked.
 
     From CLI 3.271, the `--show-secrets` that the plan needs turns Pulumi's own masking off.
@@ -57,11 +57,11 @@ def with_where_to_look(error: InputError, secrets: KnownSecrets) -> InputError:
     return InputError(PULUMI, f"{error.problem}. {_WHERE_TO_LOOK}", error.quoted)
 
 
-def not_installed() -> InputError:
+def report_not_installed() -> InputError:
     return InputError(PULUMI, "is not on PATH. Install it from https://www.pulumi.com/docs/install/")
 
 
-def no_project() -> InputError:
+def report_no_project() -> InputError:
     return InputError(PULUMI, _NO_PROJECT)
 
 
@@ -69,9 +69,9 @@ def lacks_passphrase(error: InputError) -> bool:
     return error.problem == _PASSPHRASE
 
 
-def before_any_step(finished: Finished) -> InputError:
+def explain_early_failure(finished: Finished) -> InputError:
     """Explains a preview that printed no steps. A newer CLI prints `{}` if it cannot start the program."""
-    quoted = _quoted([finished.errors])
+    quoted = _quote([finished.errors])
     if not finished.exit_code or finished.output.strip() not in (b"", b"{}"):
         # Its text is not shown, since nothing says that its secrets are masked.
         problem = "printed something other than a preview's JSON. If a script or an alias wraps it, keep its output off"
@@ -80,7 +80,7 @@ def before_any_step(finished: Finished) -> InputError:
     return InputError(PULUMI, next(known, f"failed before the preview began. {_WHERE_TO_LOOK}"), quoted)
 
 
-def during_the_preview(finished: Finished, digest: dict[str, Any]) -> InputError:
+def explain_failed_preview(finished: Finished, digest: dict[str, Any]) -> InputError:
     errors = [each["message"] for each in digest.get("diagnostics") or () if each.get("severity") == "error"]
     reasons = [text for text in (*errors, finished.errors) if text.strip() and not _gives_no_reason(text)]
     if not any(text in errors or "error" in text or MASK in text for text in reasons):
@@ -88,13 +88,13 @@ def during_the_preview(finished: Finished, digest: dict[str, Any]) -> InputError
         return InputError(PULUMI, f"{problem} the violation. What the preview reached is checked")
     # A program that dies before the SDK can log has its own words only at the end of what it printed.
     printed = [each["message"] for each in digest.get("diagnostics") or () if each.get("severity") == "info#err"]
-    quoted = [*_quoted(reasons), *_quoted(printed)[-_MAX_LINES // 2 :]]
+    quoted = [*_quote(reasons), *_quote(printed)[-_MAX_LINES // 2 :]]
     return ProgramError("failed the preview, so only what it reached is checked", quoted)
 
 
-def without_an_answer(command: str, finished: Finished) -> InputError:
+def explain_missing_answer(command: str, finished: Finished) -> InputError:
     """Explains the failure of a command other than the preview, such as `stack history`."""
-    return InputError(PULUMI, f"gave no answer to `pulumi {command}`", _quoted([finished.errors]))
+    return InputError(PULUMI, f"gave no answer to `pulumi {command}`", _quote([finished.errors]))
 
 
 def _gives_no_reason(text: str) -> bool:
@@ -103,8 +103,8 @@ def _gives_no_reason(text: str) -> bool:
     return any(re.fullmatch(pattern, each) for each in _NO_REASONS)
 
 
-def _quoted(texts: Sequence[str]) -> list[str]:
-    """Gives the lines without colours. The start of a long error names it, and the end gives its cause."""
+def _quote(texts: Sequence[str]) -> list[str]:
+    """Gives the lines without colours. A long error keeps its start, which names it, and its end, with the cause."""
     plain = (_ESCAPES.sub("", text) for text in dict.fromkeys(texts))
     lines = [line.rstrip() for text in plain for line in text.splitlines() if line.strip()]
     half = _MAX_LINES // 2

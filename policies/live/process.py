@@ -28,12 +28,16 @@ class Finished:
 def run(
     command: Sequence[str], folder: Path, environment: Mapping[str, str], *, with_plan: bool = False, given: bytes = b""
 ) -> Finished:
-    """The plan holds secrets in plain text, so it is saved into a pipe."""
-    plan, pipe = bytearray(), None
-    with _interrupted_by_signals(), ExitStack() as cleanup:
+    """Runs a command with `given` as its input.
+
+    `with_plan` asks a preview for its plan too. That holds secrets in plain text, so it is saved into a pipe.
+    """
+    plan = bytearray()
+    pipe = None
+    with _interrupt_on_signals(), ExitStack() as cleanup:
         if with_plan and HAS_PIPES:
             with suppress(OSError):
-                pipe = cleanup.enter_context(_drained_pipe(plan))
+                pipe = cleanup.enter_context(_drain_pipe(plan))
         options = ["--show-secrets", f"--save-plan={pipe}"] if pipe else []
         exit_code, output, errors = _run([*command, *options], folder, environment, given)
     # Pulumi opens it last, after it has printed the whole preview. Its error may have any word of the path masked
@@ -64,12 +68,15 @@ def _run(command: Sequence[str], folder: Path, environment: Mapping[str, str], g
 
 
 @contextmanager
-def _drained_pipe(data: bytearray) -> Iterator[Path]:
-    """It has a name, because a launcher such as Pulumi's npm package does not pass descriptors on."""
+def _drain_pipe(data: bytearray) -> Iterator[Path]:
+    """Makes a pipe, and collects in `data` all that is written to it.
+
+    It is a named pipe, because a launcher such as Pulumi's npm package does not pass descriptors on.
+    """
     with tempfile.TemporaryDirectory(prefix=_PREFIX) as folder:  # which only its owner can enter
         path = Path(folder, "plan")
         os.mkfifo(path, 0o600)
-        # Open at both ends, so that nobody waits for the other. So its end must be marked.
+        # Opened for reading and writing, so that neither side blocks. It then never closes, so `_END` ends the data.
         with path.open("r+b", buffering=0) as pipe:
 
             def drain() -> None:
@@ -87,8 +94,8 @@ def _drained_pipe(data: bytearray) -> Iterator[Path]:
 
 
 @contextmanager
-def _interrupted_by_signals() -> Iterator[None]:
-    """A cancelled job and a closed terminal stop Pulumi, as Ctrl-C does. What `nohup` ignores stays ignored."""
+def _interrupt_on_signals() -> Iterator[None]:
+    """Makes a cancelled job and a closed terminal act like Ctrl-C. What `nohup` ignores stays ignored."""
     numbers = (signal.SIGTERM, signal.SIGHUP) if os.name == "posix" else ()
     heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
     before = {number: signal.signal(number, signal.default_int_handler) for number in heeded}
@@ -100,6 +107,7 @@ def _interrupted_by_signals() -> Iterator[None]:
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
+    """Ends the process and all that it started."""
     if os.name != "posix":  # there Ctrl-C reaches every process of the console
         process.kill()
         return

@@ -1,4 +1,4 @@
-"""The user's Pulumi project, and what must not be done to it."""
+"""Reads the user's Pulumi project, and checks the arguments that `why` passes on to a preview."""
 
 import json
 import re
@@ -33,30 +33,36 @@ _SHORT_FLAGS = re.compile(r"-([drejhQ]*.?)")  # the first letter that takes a va
 
 
 def refusal(arguments: Sequence[str]) -> str | None:
-    """Why these cannot be passed on to `pulumi preview`."""
+    """Says why these arguments cannot be passed on to `pulumi preview`. None if they can."""
     if arguments and not arguments[0].startswith("-"):
         return "`why` takes no file: it runs Pulumi itself. Use --cwd for another project, or `explain` for a file"
     for argument in arguments:
         if argument == "--":
             return "a second `--` cannot be passed on"
-        short = None if argument.startswith("--") else _SHORT_FLAGS.match(argument)
-        names = [_SHORT.get(letter) for letter in short[1]] if short else []
-        if argument.startswith("--"):
-            names = [argument[2:].partition("=")[0]]
-        if name := next((name for name in names if name in _REFUSED), None):
-            return f"--{name} cannot be passed on: {_REFUSED[name]}"
+        for name in _list_flag_names(argument):
+            if name in _REFUSED:
+                return f"--{name} cannot be passed on: {_REFUSED[name]}"
     return None
 
 
+def _list_flag_names(argument: str) -> list[str]:
+    """Gives the long names of the flags in one argument. Of the short flags, it knows only those that are refused."""
+    if argument.startswith("--"):
+        return [argument[2:].partition("=")[0]]
+    group = _SHORT_FLAGS.match(argument)
+    return [_SHORT[letter] for letter in group[1] if letter in _SHORT] if group else []
+
+
 def project_file(folder: Path) -> Path | None:
-    """As Pulumi finds it: in the folder, or above."""
-    if not (folder := folder.resolve()).is_dir():
+    """Finds the project's file as Pulumi does: in the folder, or above."""
+    folder = folder.resolve()
+    if not folder.is_dir():
         return None
     files = (each / f"Pulumi.{ending}" for each in (folder, *folder.parents) for ending in ("yaml", "yml", "json"))
     return next(filter(Path.is_file, files), None)
 
 
-def settings_in(file: Path) -> dict[str, Any] | None:
+def read_settings(file: Path) -> dict[str, Any] | None:
     """Reads a project's file or a stack's. None if it cannot be read."""
     import yaml  # late, since no other command needs it
 
@@ -69,17 +75,17 @@ def settings_in(file: Path) -> dict[str, Any] | None:
 
 
 def setting_of(project: Path, name: str) -> str | None:
-    """None if the file does not say. A runtime may be written as an object with a `name`."""
-    setting = (settings_in(project) or {}).get(name)
+    """Reads one setting, or None if the file lacks it. A runtime may be written as an object with a `name`."""
+    setting = (read_settings(project) or {}).get(name)
     value = setting.get("name") if isinstance(setting, dict) else setting
     return None if value is None else str(value)
 
 
 def config_file_in(arguments: Sequence[str]) -> str | None:
-    """The last that is given, as for Pulumi."""
-    return next(reversed(values_of_flag("--config-file", arguments)), None)
+    """Finds the value of `--config-file`. As for Pulumi, the last one counts."""
+    return next(reversed(list_flag_values("--config-file", arguments)), None)
 
 
-def values_of_flag(flag: str, arguments: Sequence[str]) -> list[str]:
+def list_flag_values(flag: str, arguments: Sequence[str]) -> list[str]:
     words = [word for each in arguments for word in (each.split("=", 1) if each.startswith("--") else [each])]
     return [value for word, value in pairwise(words) if word == flag]

@@ -10,12 +10,12 @@ from typing import Any
 from ..readers import InputError
 from .cli import Cli
 from .config_secrets import secrets_of_config
-from .environment_secrets import Opened, imports_in, open_environments
-from .project import config_file_in, settings_in, values_of_flag
+from .environment_secrets import Opened, list_imports, open_environments
+from .project import config_file_in, list_flag_values, read_settings
 
 
 class StackSecrets:
-    """Nothing is run until `known` is asked something."""
+    """Offers the secrets as `known`. No command is run until that is asked something."""
 
     def __init__(
         self,
@@ -25,9 +25,12 @@ class StackSecrets:
         progress: Callable[[str], None],
     ) -> None:
         """`arguments` are the preview's. `config_files` gives the places where the stack's config may be."""
-        self._cli, self._config_files, self._progress = cli, config_files, progress
-        self._file_option = [f"--config-file={file}"] if (file := config_file_in(arguments)) else []
-        pairs = (each.partition("=") for each in values_of_flag("--override-env", arguments))
+        self._cli = cli
+        self._config_files = config_files
+        self._progress = progress
+        file = config_file_in(arguments)
+        self._file_option = [f"--config-file={file}"] if file else []
+        pairs = (each.partition("=") for each in list_flag_values("--override-env", arguments))
         self._overrides = {name: replacement for name, _, replacement in pairs}
         self._masked: dict[str, Any] = {}
         self._has_seen_the_config = False
@@ -39,13 +42,18 @@ class StackSecrets:
         self._has_seen_the_config |= bool(config) or not failed
 
     def _decrypt(self) -> dict[str, Any]:
-        """A setting that only the replacement of an environment has is learned with that one's secrets."""
+        """Gives the config in plain text.
+
+        `pulumi config` lacks a setting that comes from `--override-env`. That one is left empty here, and
+        `_learn_others` finds its secret.
+        """
         replacements = (self._environments or []) if self._overrides else []
         names = {name for each in replacements for name in each.settings}
         elsewhere = {key: {"value": ""} for key in self._masked if {key, key.partition(":")[2]} & names}
         return elsewhere | self._config
 
     def _learn_others(self) -> list[Any] | None:
+        """Lists the secrets that no preview's `config` shows. None if they cannot be learned."""
         if self._environments is None:
             return None
         secrets = [secret for each in self._environments for secret in each.secrets]
@@ -63,12 +71,16 @@ class StackSecrets:
 
     @cached_property
     def _files(self) -> list[dict[str, Any] | None]:
-        return [settings_in(file) for file in self._config_files() if file.exists()]
+        return [read_settings(file) for file in self._config_files() if file.exists()]
 
     @cached_property
     def _environments(self) -> list[Opened] | None:
-        if not (imports := self._imports()):
-            return None if imports is None else []
+        """The stack's environments, opened. None if they cannot be opened as the preview opened them."""
+        imports = self._list_imports()
+        if imports is None:
+            return None
+        if not imports:
+            return []
         self._progress("Opening the stack's environment, to keep its secrets out of the output")
         finished = self._cli.run("stack", "--show-name", "--fully-qualify-stack-names")
         name = finished.output.decode(errors="replace").strip().rpartition("\n")[2]
@@ -77,18 +89,18 @@ class StackSecrets:
         without_stack = replace(self._cli, options=[each for each in self._cli.options if "--stack=" not in each])
         return open_environments(without_stack, name.partition("/")[0], imports, self._overrides)
 
-    def _imports(self) -> list[str] | None:
+    def _list_imports(self) -> list[str] | None:
         if not self._files:
-            return self._remote_imports()
+            return self._list_remote_imports()
         if any(each is None for each in self._files):
             return None
         definitions = [each.get("environment") for each in self._files if each]
         if len(self._files) > 1 and any(definitions):  # it is not known which file is this stack's
             return None
-        return imports_in(next(iter(definitions), None))
+        return list_imports(next(iter(definitions), None))
 
-    def _remote_imports(self) -> list[str] | None:
-        """A stack without a file may keep its config in an environment in Pulumi Cloud."""
+    def _list_remote_imports(self) -> list[str] | None:
+        """Asks Pulumi for the imports. A stack without a file may keep its config in an environment in Pulumi Cloud."""
         try:
             return self._cli.ask(list, "config", "env", "ls", "--json")
         except InputError as error:

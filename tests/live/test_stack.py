@@ -130,4 +130,4 @@ def test_output_that_is_no_preview_is_not_published(live):
 @pytest.mark.parametrize("text", ["error: preview [secret]", "[secret]: [secret] failed", "preview [secret]ed"])
 def test_a_blocked_preview_is_recognised_when_pulumi_masks_its_own_words(text):
     digest = {"diagnostics": [{"severity": "error", "message": text}]}
-    assert "gave no reason" in failures.during_the_preview(Finished(255, b"", ""), digest).problem
+    assert "gave no reason" in failures.explain_failed_preview(Finished(255, b"", ""), digest).problem

@@ -20,7 +20,8 @@ _HERE = Path(__file__).resolve().parent
 _RUN_PATH = "PULUMI_LANGUAGE_NODEJS_RUN_PATH"
 
 
-def why_no_hook(runtime: str | None, environment: Mapping[str, str]) -> HookState | None:
+def find_obstacle(runtime: str | None, environment: Mapping[str, str]) -> HookState | None:
+    """Says why the hook cannot be loaded. None if it can."""
     if runtime not in ("python", "nodejs"):
         return "other language" if runtime else "no runtime"
     return "switched off" if environment.get("ECS_DIFF_GUARD_PLACEHOLDERS", "").lower() == "off" else None
@@ -35,7 +36,10 @@ def private_notes_file() -> Iterator[Path]:
         yield file
 
 
-def hook_variables(runtime: str | None, environment: Mapping[str, str], notes: Path, *, replay: bool) -> dict[str, str]:
+def make_hook_variables(
+    runtime: str | None, environment: Mapping[str, str], notes: Path, *, replay: bool
+) -> dict[str, str]:
+    """Gives the environment variables that make Pulumi load the hook into the program."""
     settings = {SETTINGS: json.dumps({"replay": replay, "notes": str(notes), "runPath": environment.get(_RUN_PATH)})}
     if runtime == "python":
         paths = filter(None, (str(_HERE / "python"), environment.get("PYTHONPATH")))
@@ -62,26 +66,26 @@ class Notes:
     def hook_ran(self) -> bool:
         return bool(self._by_resource)
 
-    def events(self, *urns: str) -> set[str]:
-        return {note["event"] for urn in urns for note in self._of(urn)}
+    def find_events(self, *urns: str) -> set[str]:
+        return {note["event"] for urn in urns for note in self._list_notes(urn)}
 
-    def replayed(self, task: Resource, *urns: str) -> list[Address]:
-        """The places in the containers that a callback made. None lies within another."""
-        notes = (note for urn in urns for note in self._of(urn) if note["event"] == "replayed")
-        places = {_in_containers(place, task) for note in notes for place in note["places"]}
+    def find_replayed(self, task: Resource, *urns: str) -> list[Address]:
+        """Lists the places in the containers that a callback made. None lies within another."""
+        notes = (note for urn in urns for note in self._list_notes(urn) if note["event"] == "replayed")
+        places = {_locate_in_containers(place, task) for note in notes for place in note["places"]}
         return [place for place in places if not any(place[:depth] in places for depth in range(len(place)))]
 
-    def frames(self, urn: str) -> Sequence[tuple[str, int]]:
-        """Where the program makes it, innermost first. Empty if two of that name leave it unclear."""
-        stacks = {tuple(map(tuple, note["frames"])) for note in self._of(urn) if note["event"] == "made"}
+    def find_frames(self, urn: str) -> Sequence[tuple[str, int]]:
+        """Lists the lines that make a resource, innermost first. Empty if two of that name leave it unclear."""
+        stacks = {tuple(map(tuple, note["frames"])) for note in self._list_notes(urn) if note["event"] == "made"}
         return stacks.pop() if len(stacks) == 1 else ()
 
-    def _of(self, urn: str) -> list[dict[str, Any]]:
+    def _list_notes(self, urn: str) -> list[dict[str, Any]]:
         return self._by_resource.get((types_in(urn)[-1], name_in(urn)), [])
 
 
-def _in_containers(place: list[str | int], task: Resource) -> Address:
-    """From a place in the inputs of a task definition, or of an awsx component."""
+def _locate_in_containers(place: list[str | int], task: Resource) -> Address:
+    """Turns a place in the inputs of a task definition, or of an awsx component, into one in the containers."""
     match place[1:] if place[:1] == ["taskDefinitionArgs"] else place:
         case ["container", *rest]:
             return (0, *rest)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib import import_module
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 import pulumi
 
@@ -36,11 +36,24 @@ Note = Callable[..., bool]
 
 
 class _UnfitError(Exception):
-    pass
+    """The provider could not read a value with the placeholders in it."""
+
+
+class _Usable(NamedTuple):
+    value: Any
+    is_whole: bool  # no list of variables needed a stand-in
+
+
+class _Attempt(NamedTuple):
+    """One try at making an unknown Output again."""
+
+    evaluation: Evaluation
+    made: Any
+    usable: _Usable | None
 
 
 def install(settings: str) -> None:
-    """Changes nothing unless the SDK is as this expects it, and `why` can get the notes."""
+    """Wraps the SDK's functions. It changes nothing unless the SDK is as expected, and `why` can get the notes."""
     resources: Any = import_module("pulumi.runtime.resource")
     rpc: Any = import_module("pulumi.runtime.rpc")
     expected = {
@@ -59,16 +72,19 @@ def install(settings: str) -> None:
     skipped = SkippedCallbacks()
     record(skipped.see_output)
     atexit.register(_note_skipped, options["notes"], skipped)
-    resources.prepare_resource = _filling(resources.prepare_resource, options["replay"], note, skipped)
-    rpc.transfer_properties = _watching(rpc.transfer_properties, note)
-    rpc.deserialize_property = _veiling(rpc.deserialize_property, rpc.UNKNOWN)
-    pulumi.Resource.__new__ = _not_in_a_replay(_new_resource)  # type: ignore[method-assign]
+    resources.prepare_resource = _wrap_prepare(resources.prepare_resource, options["replay"], note, skipped)
+    rpc.transfer_properties = _wrap_transfer(rpc.transfer_properties, note)
+    rpc.deserialize_property = _wrap_deserialize(rpc.deserialize_property, rpc.UNKNOWN)
+    pulumi.Resource.__new__ = _forbid_in_replay(_new_resource)  # type: ignore[method-assign]
     for name in filter(functools.partial(hasattr, pulumi.runtime), _CALLS):
-        setattr(pulumi.runtime, name, _not_in_a_replay(_watch_arguments(getattr(pulumi.runtime, name), skipped)))
+        setattr(pulumi.runtime, name, _forbid_in_replay(_watch_arguments(getattr(pulumi.runtime, name), skipped)))
 
 
 def _new_resource(cls: Any, /, *args: Any, **kwargs: Any) -> Any:
-    """Guarding `__init__` would add a frame to those by which the SDK finds the program's line."""
+    """Stands in for `Resource.__new__`, so that a replay can be kept from making a resource.
+
+    Guarding `__init__` would add a frame to those by which the SDK finds the program's line.
+    """
     following = super(pulumi.Resource, cls).__new__  # a mixin's, if there is one
     return following(cls) if following is object.__new__ else following(cls, *args, **kwargs)
 
@@ -87,13 +103,17 @@ def _append(file: str, text: str) -> bool:
     """Appends in one write, since other processes may append too. It never creates the file."""
     try:
         with os.fdopen(os.open(file, os.O_WRONLY | os.O_APPEND), "wb", buffering=0) as notes:
-            return notes.write(data := text.encode()) == len(data)
+            data = text.encode()
+            return notes.write(data) == len(data)
     except OSError:
         return False
 
 
-def _filling(prepare: Any, replay: bool, note: Note, skipped: SkippedCallbacks) -> Any:
-    """This comes after the program's own transformations, so none of them sees a placeholder."""
+def _wrap_prepare(prepare: Any, replay: bool, note: Note, skipped: SkippedCallbacks) -> Any:
+    """Fills the unknown values in a resource's inputs.
+
+    This comes after the program's own transformations, so none of them sees a placeholder.
+    """
 
     def fill(res: Any, ty: str, custom: bool, remote: bool, props: Any, *rest: Any, **more: Any) -> Any:
         skipped.see_inputs(props)
@@ -113,36 +133,45 @@ def _filling(prepare: Any, replay: bool, note: Note, skipped: SkippedCallbacks) 
 def _look_inside(
     replay: bool, note: Note, output: pulumi.Output[Any], shape: Shape, place: Address
 ) -> pulumi.Output[Any]:
-    async def best() -> Any:
-        found: tuple[Any, Evaluation, bool] | None = None
-        made = []
-        for is_replay in (False, True) if replay else (False,):
-            evaluation = Evaluation(replay=is_replay)
-            try:
-                made.append(await evaluation.value(output))
-                value, is_whole = _usable(made[-1], shape, strict=is_replay)
-            except (_UnfitError, ValueError, RecursionError):
-                is_whole = False
-            else:
-                found = value, evaluation, is_replay
-            if is_whole or not evaluation.met_users_code:
-                break
-        if evaluation.met_users_code and not (replay or is_whole):
+    """Gives an unknown Output's value with placeholders for its unknown parts, or leaves it unknown."""
+
+    async def find_value() -> Any:
+        plain = await _attempt(output, shape, replay=False)
+        best = plain
+        needs_callbacks = plain.evaluation.met_users_code and not (plain.usable and plain.usable.is_whole)
+        if needs_callbacks and replay:
+            replayed = await _attempt(output, shape, replay=True)
+            if replayed.usable:
+                places = list(_find_replayed_places(plain.made, replayed.made, shape, place))
+                if not note("replayed", places=places):
+                    return pulumi.UNKNOWN  # or `why` would take what the replay made for certain
+                best = replayed
+        if needs_callbacks and not replay:
             note("callback")
-        elif not found:
+        elif not best.usable:
             note("unfit")
-        if not found:
+        if not best.usable:
             return pulumi.UNKNOWN
-        value, evaluation, is_replay = found
-        if is_replay and not note("replayed", places=list(_made_by_callbacks(made[0], made[-1], shape, place))):
-            return pulumi.UNKNOWN  # or `why` would take what the replay made for certain
-        return pulumi.Output.secret(value) if evaluation.is_secret else value
+        return pulumi.Output.secret(best.usable.value) if best.evaluation.is_secret else best.usable.value
 
-    return pulumi.Output.from_input(best())
+    return pulumi.Output.from_input(find_value())
 
 
-def _made_by_callbacks(plain: Any, replayed: Any, shape: Shape, place: Address) -> Iterator[Address]:
-    """Where the two differ. A map's keys may be secret, and these places go into a file, so none is entered."""
+async def _attempt(output: pulumi.Output[Any], shape: Shape, *, replay: bool) -> _Attempt:
+    evaluation = Evaluation(replay=replay)
+    made = None
+    try:
+        made = await evaluation.value(output)
+        return _Attempt(evaluation, made, _make_usable(made, shape, strict=replay))
+    except (_UnfitError, ValueError, RecursionError):
+        return _Attempt(evaluation, made, None)
+
+
+def _find_replayed_places(plain: Any, replayed: Any, shape: Shape, place: Address) -> Iterator[Address]:
+    """Yields the places where a replay made something else than the evaluation without callbacks.
+
+    A map's keys may be secret, and these places go into a file, so no map is entered.
+    """
     if shape is CONTAINERS and isinstance(replayed, str):
         with suppress(ValueError):
             plain, replayed = json.loads(plain), json.loads(replayed)
@@ -150,45 +179,52 @@ def _made_by_callbacks(plain: Any, replayed: Any, shape: Shape, place: Address) 
     if shape.kind == "object" and before is not None and after is not None:
         for key in after:
             if name := field_name(shape, key):
-                yield from _made_by_callbacks(before.get(key), after[key], shape.fields[name], (*place, name))
+                yield from _find_replayed_places(before.get(key), after[key], shape.fields[name], (*place, name))
     elif shape.kind == "array" and all(isinstance(each, (list, tuple)) for each in (plain, replayed)):
         for index, (first, second) in enumerate(zip_longest(plain, replayed)):
-            yield from _made_by_callbacks(first, second, shape.child(0), (*place, index))
+            yield from _find_replayed_places(first, second, shape.child(0), (*place, index))
     elif plain != replayed:
         yield place
 
 
-def _usable(made: Any, shape: Shape, *, strict: bool) -> tuple[Any, bool]:
-    """The value, and whether no list of variables had to be stood in for. The whole of the containers is a text."""
+def _make_usable(made: Any, shape: Shape, *, strict: bool) -> _Usable:
+    """Turns what an evaluation made into what the provider can read. The containers as a whole are a JSON text."""
     if shape is not CONTAINERS:
-        return (fitted := _fitted(made, shape, strict)), fitted == made
+        fitted = _fit(made, shape, strict)
+        return _Usable(fitted, is_whole=fitted == made)
     containers = json.loads(made) if isinstance(made, str) else None
     if not (containers and isinstance(containers, list) and all(isinstance(each, dict) for each in containers)):
         raise _UnfitError
-    fitted = _fitted(containers, shape, strict)
-    return made if fitted == containers else json.dumps(fitted), fitted == containers
+    fitted = _fit(containers, shape, strict)
+    if fitted == containers:
+        return _Usable(made, is_whole=True)
+    return _Usable(json.dumps(fitted), is_whole=False)
 
 
-def _fitted(value: Any, shape: Shape, strict: bool) -> Any:
-    """Raises unless the provider can read each placeholder. After a callback, any wrong type may be their doing."""
+def _fit(value: Any, shape: Shape, strict: bool) -> Any:
+    """Replaces each placeholder that stands where no text may with a stand-in, or raises `_UnfitError`.
+
+    `strict` refuses every value of a wrong type, since a callback may have made it from a placeholder.
+    """
     if isinstance(value, str) and HOOKS_PLACEHOLDER in value and not shape.takes_text:
-        if value != HOOKS_PLACEHOLDER or (stand_in := _STAND_INS.stand_in(shape)) is pulumi.UNKNOWN:
+        stand_in = _STAND_INS.stand_in(shape)
+        if value != HOOKS_PLACEHOLDER or stand_in is pulumi.UNKNOWN:
             raise _UnfitError
         return stand_in
     if isinstance(value, (list, tuple)) and shape.kind == "array":
-        return [_fitted(entry, shape.child(0), strict) for entry in value]
+        return [_fit(entry, shape.child(0), strict) for entry in value]
     if (fields := fields_of(value)) is not None and shape.kind in ("object", "map"):
         members = {key: member for key in fields if (member := member_of(shape, key))}
         if shape is _AWSX_CONTAINER and HOOKS_PLACEHOLDER in str(fields.get("name")):
             raise _UnfitError
-        return with_fields(value, {key: _fitted(fields[key], member, strict) for key, member in members.items()})
+        return with_fields(value, {key: _fit(fields[key], member, strict) for key, member in members.items()})
     if strict and value is not None and not isinstance(value, _KINDS.get(shape.kind, ())):
         raise _UnfitError
     return value
 
 
-def _watching(transfer: Any, note: Note) -> Any:
-    """The SDK calls this while the program is still in the resource's constructor."""
+def _wrap_transfer(transfer: Any, note: Note) -> Any:
+    """Notes the lines that make a resource. The SDK calls this while the program is still in the constructor."""
 
     def watch(res: Any, *rest: Any, **more: Any) -> Any:
         frames = ((frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(sys._getframe()))
@@ -199,8 +235,8 @@ def _watching(transfer: Any, note: Note) -> Any:
     return watch
 
 
-def _veiling(deserialize: Any, unknown: str) -> Any:
-    """What comes back from the engine, as an output or to a transform, is unknown again."""
+def _wrap_deserialize(deserialize: Any, unknown: str) -> Any:
+    """Makes a placeholder unknown again when it comes back from the engine, as an output or to a transform."""
 
     def veil(value: Any, *rest: Any, **more: Any) -> Any:
         return deserialize(unknown if isinstance(value, str) and HOOKS_PLACEHOLDER in value else value, *rest, **more)
@@ -219,7 +255,7 @@ def _watch_arguments(call: Any, skipped: SkippedCallbacks) -> Any:
     return watched
 
 
-def _not_in_a_replay(call: Any) -> Any:
+def _forbid_in_replay(call: Any) -> Any:
     @functools.wraps(call)
     def guarded(*args: Any, **kwargs: Any) -> Any:
         if is_replaying.get():

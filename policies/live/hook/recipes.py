@@ -48,23 +48,23 @@ Listener = Callable[[pulumi.Output[Any]], None]
 def record(on_made: Listener = lambda _: None) -> None:
     """From now on, gives each Output of the program a recipe, and passes it to `on_made`."""
     output: Any = pulumi.Output
-    output.apply = _recording_apply(output.apply, on_made)
+    output.apply = _wrap_apply(output.apply, on_made)
     for name in BUILDERS:
-        setattr(output, name, staticmethod(_recording_builder(getattr(output, name), name, on_made)))
+        setattr(output, name, staticmethod(_wrap_builder(getattr(output, name), name, on_made)))
 
 
 def recipe_of(output: pulumi.Output[Any]) -> Recipe | None:
-    """None for what the SDK made, such as a resource's output."""
+    """Gives how an Output was made. None for what the SDK made, such as a resource's output."""
     return vars(output).get(_RECIPE)
 
 
 def _needs_a_recipe() -> bool:
-    """Not what the SDK makes for itself, such as URNs: keeping all that alive slowed a program by a tenth."""
+    """Whether the program made this Output. Keeping the SDK's own alive, such as URNs, slowed a program by a tenth."""
     caller = sys._getframe(2).f_globals.get("__name__", "")
     return not (_building or caller.startswith("pulumi.runtime."))
 
 
-def _recording_apply(apply: Any, on_made: Listener) -> Any:
+def _wrap_apply(apply: Any, on_made: Listener) -> Any:
     @functools.wraps(apply)
     def recording(self: pulumi.Output[Any], func: Any, run_with_unknowns: Any = False) -> Any:
         if not (is_replaying.get() or _needs_a_recipe()):
@@ -72,7 +72,7 @@ def _recording_apply(apply: Any, on_made: Listener) -> Any:
         recipe = Recipe(self, func, is_users=getattr(func, "__module__", None) not in _TRUSTED_MODULES)
 
         def run(value: Any) -> Any:
-            result = _quietly(func, value) if is_replaying.get() else func(value)
+            result = _call_quietly(func, value) if is_replaying.get() else func(value)
             recipe.has_run = True
             recipe.result = result
             if isinstance(result, pulumi.Output) and not (run_with_unknowns and pulumi.contains_unknowns(value)):
@@ -87,7 +87,7 @@ def _recording_apply(apply: Any, on_made: Listener) -> Any:
     return recording
 
 
-def _recording_builder(build: Any, name: str, on_made: Listener) -> Any:
+def _wrap_builder(build: Any, name: str, on_made: Listener) -> Any:
     @functools.wraps(build)
     def recording(*args: Any, **kwargs: Any) -> Any:
         _building.append(build)
@@ -98,7 +98,7 @@ def _recording_builder(build: Any, name: str, on_made: Listener) -> Any:
         if _needs_a_recipe():
             # A copy, as the program may go on to change its lists.
             vars(made)[_RECIPE] = Recipe(
-                _copied((args, kwargs)), lambda given: build(*given[0], **given[1]), builder=name
+                _copy_containers((args, kwargs)), lambda given: build(*given[0], **given[1]), builder=name
             )
             on_made(made)
         return made
@@ -106,21 +106,21 @@ def _recording_builder(build: Any, name: str, on_made: Listener) -> Any:
     return recording
 
 
-def _copied(value: Any) -> Any:
+def _copy_containers(value: Any) -> Any:
     if type(value) in (list, tuple):
-        return type(value)(map(_copied, value))
-    return {key: _copied(item) for key, item in value.items()} if type(value) is dict else value
+        return type(value)(map(_copy_containers, value))
+    return {key: _copy_containers(item) for key, item in value.items()} if type(value) is dict else value
 
 
 def is_data(value: Any) -> bool:
-    """Making text of anything else runs the program's own code, such as an encoder, `default` or `__format__`."""
+    """Whether a value is plain data. Making text of anything else runs the program's code, such as `__format__`."""
     if isinstance(value, (list, tuple, dict)):
         return all(map(is_data, value.values() if isinstance(value, dict) else value))
     return value is None or isinstance(value, (str, int, float)) or is_typed(value)
 
 
-def _quietly(func: Any, value: Any) -> Any:
-    """For an `apply` that a replayed callback starts. Its failure must not fail the program."""
+def _call_quietly(func: Any, value: Any) -> Any:
+    """Calls the callback of an `apply` that a replayed callback started. Its failure must not fail the program."""
     try:
         return func(value)
     except Exception:
@@ -139,7 +139,7 @@ class Evaluation:
     async def value(self, value: Any) -> Any:
         if isinstance(value, pulumi.Output):
             if id(value) not in self._done:  # so that a callback runs once
-                self._done[id(value)] = value, await self._output(value)
+                self._done[id(value)] = value, await self._evaluate_output(value)
             return self._done[id(value)][1]
         if isawaitable(value):
             # The program may be waiting for it too, so giving up must not cancel it.
@@ -151,7 +151,7 @@ class Evaluation:
             return with_fields(value, {key: await self.value(item) for key, item in fields.items()})
         return HOOKS_PLACEHOLDER if value is pulumi.UNKNOWN else value
 
-    async def _output(self, output: pulumi.Output[Any]) -> Any:
+    async def _evaluate_output(self, output: pulumi.Output[Any]) -> Any:
         try:
             self.is_secret |= await output.is_secret()
             if await output.is_known():
@@ -159,11 +159,11 @@ class Evaluation:
             recipe = recipe_of(output)
             if recipe is None:
                 return HOOKS_PLACEHOLDER
-            return await (self._again(recipe) if recipe.returned is None else self.value(recipe.returned))
+            return await (self._follow_recipe(recipe) if recipe.returned is None else self.value(recipe.returned))
         except Exception:  # such as a callback's, which expected another value
             return HOOKS_PLACEHOLDER
 
-    async def _again(self, recipe: Recipe) -> Any:
+    async def _follow_recipe(self, recipe: Recipe) -> Any:
         if recipe.is_users and not self._may_run_users_code():
             return HOOKS_PLACEHOLDER
         given = await self.value(recipe.source)
@@ -171,10 +171,10 @@ class Evaluation:
             return HOOKS_PLACEHOLDER
         token = is_replaying.set(True)
         try:
-            made = await self.value(recipe.make(_copied(given)))
+            made = await self.value(recipe.make(_copy_containers(given)))
         finally:
             is_replaying.reset(token)
-        # A plain value that has lost the placeholder, such as a part of it, is still unknown.
+        # A result without the placeholder, such as its length or a slice of it, is not the real value either.
         is_text = isinstance(made, str) and (HOOKS_PLACEHOLDER in made or made.lstrip().startswith(("[", "{")))
         return made if is_text or isinstance(made, (list, tuple, dict)) or is_typed(made) else HOOKS_PLACEHOLDER
 

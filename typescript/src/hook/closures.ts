@@ -10,6 +10,7 @@ const ENTRANCE = /function getOrCreateEntryAsync\(obj,[^)]*\) \{/;
 
 const originals = new WeakMap<object, unknown>();
 
+/** Records which function a wrapper replaces, and returns the wrapper. */
 export function standsFor<Wrapper extends object>(original: unknown, wrapper: Wrapper): Wrapper {
     originals.set(wrapper, originalOf(original));
     return wrapper;
@@ -19,10 +20,12 @@ function originalOf(value: unknown): unknown {
     return originals.get(value as object) ?? value;
 }
 
+/** Whether this copy of the SDK has the serialiser that `hideFromClosures` can patch. */
 export function canHideFromClosures(index: Module): boolean {
     return ENTRANCE.test(readFileSync(join(dirname(index.filename), SERIALISER), "utf8"));
 }
 
+/** Patches the serialiser as it is loaded, so that it sees each original. */
 export function hideFromClosures(): void {
     const prototype = Module.prototype as unknown as { _compile(text: string, file: string, ...rest: unknown[]): unknown };
     const compile = prototype._compile;

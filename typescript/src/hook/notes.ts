@@ -6,7 +6,7 @@ export function send(file: string, note: object): boolean {
     return append(file, `${JSON.stringify(note)}\n`);
 }
 
-/** The file is out of reach if the program runs in a container, for example. */
+/** Whether the file can be written. It cannot if the program runs in a container, for example. */
 export function canSendTo(file: string): boolean {
     return append(file, "");
 }

@@ -46,7 +46,7 @@ const TYPES: Record<string, string> = { string: "string", integer: "number", boo
 
 const classicAwsx: string[] = [];
 
-/** Each copy of the SDK is hooked as soon as it is loaded, before anything can take a reference to its functions. */
+/** Hooks each copy of the SDK as soon as it is loaded, before anything can take a reference to its functions. */
 export function hookEachSdk(settings: Settings): void {
     hideFromClosures();
     process.on("exit", () => send(settings.notes, { event: "skipped", lines: findSkippedLines() }));
@@ -61,13 +61,13 @@ export function hookEachSdk(settings: Settings): void {
                 classicAwsx.push(readFileSync(file, "utf8"));
             }
         } catch {
-            // `why` notices that the hook never spoke.
+            // `why` notices that the hook sent no notes.
         }
         return result;
     };
 }
 
-/** Changes nothing unless the SDK is as this expects it. */
+/** Wraps the functions of one copy of the SDK. It changes nothing unless the SDK is as expected. */
 function hook(index: Module, settings: Settings): void {
     const sdk: Sdk = index.exports;
     const names = ["./output", "./runtime/resource", "./runtime/rpc", "./runtime/invoke"];
@@ -77,7 +77,7 @@ function hook(index: Module, settings: Settings): void {
     if (!isKnown || !canHideFromClosures(index)) {
         return;
     }
-    // A module's exports are copied into the index, or are read from there through a getter.
+    // Replaces a function in its module, and in each index that holds a copy of it. A getter there needs no change.
     const wrap = (name: string, wrapper: (original: Func) => Func, owner: Exports, ...copies: object[]) => {
         const wrapped = typeof owner[name] === "function" && standsFor(owner[name], wrapper(owner[name] as Func));
         for (const each of wrapped ? [owner, ...copies] : []) {
@@ -88,13 +88,13 @@ function hook(index: Module, settings: Settings): void {
     };
     wrap("apply", (apply) => watchApply(recordingApply(sdk, apply)), (outputs.Output as Func).prototype);
     BUILDERS.forEach((name) => wrap(name, (build) => recordingBuilder(sdk, build, name), outputs, sdk));
-    wrap("registerResource", (register) => filling(sdk, register, settings), resources, sdk.runtime);
+    wrap("registerResource", (register) => wrapRegister(sdk, register, settings), resources, sdk.runtime);
     for (const name of ["registerResource", "readResource"]) {
-        wrap(name, notInAReplay, resources, sdk.runtime);
+        wrap(name, forbidInReplay, resources, sdk.runtime);
     }
-    CALLS.forEach((name) => wrap(name, (call) => notInAReplay(watchArguments(sdk, call)), calls, sdk.runtime));
+    CALLS.forEach((name) => wrap(name, (call) => forbidInReplay(watchArguments(sdk, call)), calls, sdk.runtime));
 
-    // What comes back from the engine, as an output or to a transform, is unknown again.
+    // A placeholder that comes back from the engine, as an output or to a transform, is made unknown again.
     const veil = (value: unknown): unknown => {
         if (typeof value === "string") {
             return value.includes(HOOKS_PLACEHOLDER) ? rpc.unknownValue : value;
@@ -129,10 +129,10 @@ function watchArguments(sdk: Sdk, call: Func): Func {
     };
 }
 
-function notInAReplay(call: Func): Func {
+function forbidInReplay(call: Func): Func {
     return (...args) => {
         if (replaying.getStore()) {
-            // Or what depends on a resource's parent would wait for it.
+            // The parent must forget the refused resource, or whatever depends on the parent would wait for it.
             (args[1] as { __childResources?: Set<unknown> } | undefined)?.__childResources?.delete(args[0]);
             throw new Error("A callback that runs on placeholders may not make a resource or call a provider.");
         }
@@ -140,8 +140,11 @@ function notInAReplay(call: Func): Func {
     };
 }
 
-/** This comes after the program's own transformations, so none of them sees a placeholder. */
-function filling(sdk: Sdk, register: Func, { replay, notes }: Settings): Func {
+/**
+ * Fills the unknown values in a resource's inputs, and notes the lines that make it.
+ * This comes after the program's own transformations, so none of them sees a placeholder.
+ */
+function wrapRegister(sdk: Sdk, register: Func, { replay, notes }: Settings): Func {
     return (...args) => {
         const [, parent, type, name, , remote, , props] = args as [
             ...[unknown, { __pulumiType?: string } | undefined, string, string, boolean, boolean],
@@ -171,12 +174,13 @@ interface Context {
     isTrusted: (callback: Func) => boolean;
 }
 
+/** Gives an unknown Output's value with placeholders for its unknown parts, or leaves it unknown. */
 async function lookInside(sdk: Sdk, output: Output, shape: Shape, { place, replay, note, isTrusted }: Context) {
     const attempt = async (mayRun: Context["isTrusted"]) => {
         const evaluation = new Evaluation(sdk, mayRun);
         const made = await evaluation.value(output);
         try {
-            return { evaluation, made, ...usable(sdk, made, shape, evaluation.ranACallback) };
+            return { evaluation, made, ...makeUsable(sdk, made, shape, evaluation.ranACallback) };
         } catch {
             return { evaluation, made, value: undefined, isWhole: false };
         }
@@ -186,7 +190,7 @@ async function lookInside(sdk: Sdk, output: Output, shape: Shape, { place, repla
         const replayed = replay ? await attempt(() => true) : undefined;
         if (replayed?.value !== undefined) {
             // Without the note, `why` would take what the replay made for certain.
-            const places = madeByCallbacks(sdk, best.made, replayed.made, shape, place);
+            const places = findReplayedPlaces(sdk, best.made, replayed.made, shape, place);
             best = note("replayed", { places }) ? replayed : best;
         } else if (!replay) {
             note("callback");
@@ -199,8 +203,11 @@ async function lookInside(sdk: Sdk, output: Output, shape: Shape, { place, repla
     return best.evaluation.isSecret ? sdk.secret(best.value) : best.value;
 }
 
-/** Where the two differ. A map's keys may be secret, and these places go into a file, so none is entered. */
-function madeByCallbacks(sdk: Sdk, plain: unknown, replayed: unknown, shape: Shape, place: Place): Place[] {
+/**
+ * Lists the places where a replay made something else than the evaluation without callbacks.
+ * A map's keys may be secret, and these places go into a file, so no map is entered.
+ */
+function findReplayedPlaces(sdk: Sdk, plain: unknown, replayed: unknown, shape: Shape, place: Place): Place[] {
     if (shape === CONTAINERS && typeof replayed === "string") {
         try {
             [plain, replayed] = [JSON.parse(plain as string), JSON.parse(replayed)];
@@ -212,31 +219,35 @@ function madeByCallbacks(sdk: Sdk, plain: unknown, replayed: unknown, shape: Sha
     if (shape.kind === "object" && isObject(sdk, before) && isObject(sdk, after)) {
         return Object.keys(after).flatMap((key) => {
             const [name, member] = [fieldName(shape, key), memberOf(shape, key)];
-            return name && member ? madeByCallbacks(sdk, before[key], after[key], member, [...place, name]) : [];
+            return name && member ? findReplayedPlaces(sdk, before[key], after[key], member, [...place, name]) : [];
         });
     }
     if (shape.kind === "array" && Array.isArray(before) && Array.isArray(after)) {
-        return after.flatMap((each, at) => madeByCallbacks(sdk, before[at], each, shape.item as Shape, [...place, at]));
+        return after.flatMap((each, at) => findReplayedPlaces(sdk, before[at], each, shape.item as Shape, [...place, at]));
     }
     return isDeepStrictEqual(before, after) ? [] : [place];
 }
 
-/** The value, and whether no list of variables had to be stood in for. The whole of the containers is a text. */
-function usable(sdk: Sdk, made: unknown, shape: Shape, strict: boolean): { value: unknown; isWhole: boolean } {
+/**
+ * Turns what an evaluation made into what the provider can read, or throws. The containers as a whole are a JSON text.
+ * `isWhole` says that no list of variables needed a stand-in.
+ */
+function makeUsable(sdk: Sdk, made: unknown, shape: Shape, strict: boolean): { value: unknown; isWhole: boolean } {
     let isWhole = true;
     const standIns = new Filling(sdk, HOOKS_PLACEHOLDER);
     const unfit = () => {
         throw new Error("The provider could not read this.");
     };
-    // After a callback, any wrong type may be the placeholders' doing. So may an index as a key: that spreads a string.
-    const fitted = (value: unknown, shape: Shape): unknown => {
+    // `strict` refuses every value of a wrong type, since a callback may have made it from a placeholder.
+    // It also refuses an object with the placeholder's letters under numbered keys, which comes of spreading that text.
+    const fit = (value: unknown, shape: Shape): unknown => {
         if (typeof value === "string" && value.includes(HOOKS_PLACEHOLDER) && !takesText(shape)) {
             const standIn = standIns.standIn(shape);
             isWhole = false;
             return value !== HOOKS_PLACEHOLDER || standIn === sdk.unknown ? unfit() : standIn;
         }
         if (Array.isArray(value) && shape.kind === "array") {
-            return value.map((entry) => fitted(entry, shape.item as Shape));
+            return value.map((entry) => fit(entry, shape.item as Shape));
         }
         if (isObject(sdk, value) && (shape.kind === "object" || shape.kind === "map")) {
             const hasUnknownName = shape === AWSX_CONTAINER && String(value.name).includes(HOOKS_PLACEHOLDER);
@@ -244,19 +255,19 @@ function usable(sdk: Sdk, made: unknown, shape: Shape, strict: boolean): { value
                 ? unfit()
                 : mapValues(value, (item, key) => {
                       const member = memberOf(shape, key);
-                      return member ? fitted(item, member) : item;
+                      return member ? fit(item, member) : item;
                   });
         }
         return strict && value !== undefined && value !== null && typeof value !== TYPES[shape.kind] ? unfit() : value;
     };
     if (shape !== CONTAINERS) {
-        const value = fitted(made, shape);
+        const value = fit(made, shape);
         return { value, isWhole };
     }
     const containers: unknown = JSON.parse(made as string);
     if (!Array.isArray(containers) || !containers.length || !containers.every((each) => isObject(sdk, each))) {
         unfit();
     }
-    const value = fitted(containers, shape);
+    const value = fit(containers, shape);
     return { value: isWhole ? made : JSON.stringify(value), isWhole };
 }

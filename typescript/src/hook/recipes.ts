@@ -17,15 +17,16 @@ const MILLISECONDS_FOR_A_CALLBACK = 10_000;
 
 export type Func = (...args: unknown[]) => unknown;
 
+/** How an Output was made: `make` of `source`. */
 export interface Recipe {
     source: unknown;
     make: (given: unknown) => unknown;
-    /** Unless it is the SDK's own. */
+    /** The function that was given to `apply`, unless it is the SDK's own. */
     callback?: Func;
     /** One of `BUILDERS`, unless an `apply` made it. */
     builder?: string;
     makesText?: boolean;
-    /** By the callback, when it ran on the real value. */
+    /** What the callback returned. It is set only once the callback has run on the real value. */
     returned?: unknown;
 }
 
@@ -36,7 +37,7 @@ interface Internals {
     isSecret: Promise<boolean>;
 }
 
-// By an Output's `promise`, since the SDK hands out a proxy but uses the object behind it too.
+// The key is an Output's `promise`, since the SDK hands out a proxy but uses the object behind it too.
 const recipes = new WeakMap<object, Recipe>();
 const internals = (output: unknown) => output as Internals;
 
@@ -45,6 +46,7 @@ export function recipeOf(output: unknown): Recipe | undefined {
     return recipes.get(internals(output).promise);
 }
 
+/** Wraps `Output.apply`, so that each Output from it has a recipe. */
 export function recordingApply(sdk: Sdk, apply: Func): Func {
     return function (this: Output, ...args) {
         const [func, runWithUnknowns] = args as [Func, boolean | undefined];
@@ -65,19 +67,20 @@ export function recordingApply(sdk: Sdk, apply: Func): Func {
     };
 }
 
+/** Wraps one of `BUILDERS`, so that each Output from it has a recipe. */
 export function recordingBuilder(sdk: Sdk, build: Func, name: string): Func {
     return (...args) => {
         const made = build(...args);
         const make = (given: unknown) => build(...(given as unknown[]));
         const makesText = TEXT_BUILDERS.includes(name);
         // A copy, as the program may go on to change its lists.
-        recipes.set(internals(made).promise, { source: copied(sdk, args), make, builder: name, makesText });
+        recipes.set(internals(made).promise, { source: copyData(sdk, args), make, builder: name, makesText });
         return made;
     };
 }
 
-/** `copies` ends a cycle, which the SDK allows. */
-function copied(sdk: Sdk, value: unknown, copies = new Map<unknown, object>()): unknown {
+/** Copies lists and plain objects deeply. `copies` ends a cycle, which the SDK allows. */
+function copyData(sdk: Sdk, value: unknown, copies = new Map<unknown, object>()): unknown {
     if (copies.has(value) || !(Array.isArray(value) || isData(sdk, value))) {
         return copies.get(value) ?? value;
     }
@@ -86,17 +89,17 @@ function copied(sdk: Sdk, value: unknown, copies = new Map<unknown, object>()): 
     for (const key of Object.keys(value)) {
         // A getter is the program's own code, so it is left unread.
         const field = Object.getOwnPropertyDescriptor(value, key) as PropertyDescriptor;
-        const item = { value: copied(sdk, field.value, copies), writable: true, configurable: true, enumerable: true };
+        const item = { value: copyData(sdk, field.value, copies), writable: true, configurable: true, enumerable: true };
         Object.defineProperty(copy, key, "value" in field ? item : field);
     }
     return copy;
 }
 
-/** Making text of a value runs any function in it, such as a replacer, `toJSON` or `toString`. */
-function functionIn(sdk: Sdk, value: unknown): Func | undefined {
+/** Finds a function within a value. Making text of the value would run it, such as a replacer, `toJSON` or `toString`. */
+function findFunction(sdk: Sdk, value: unknown): Func | undefined {
     if (Array.isArray(value) || isObject(sdk, value)) {
         return Object.values(value)
-            .map((item) => functionIn(sdk, item))
+            .map((item) => findFunction(sdk, item))
             .find(Boolean);
     }
     return typeof value === "function" ? (value as Func) : undefined;
@@ -107,12 +110,12 @@ function isData(sdk: Sdk, value: unknown): value is Record<string, unknown> {
     return prototype === null || prototype === Object.prototype;
 }
 
-/** Makes a value again, with the placeholder wherever that fails or is not allowed. */
+/** Makes a value followRecipe, with the placeholder wherever that fails or is not allowed. */
 export class Evaluation {
     isSecret = false;
     ranACallback = false;
     skippedACallback = false;
-    /** So that a callback runs once. */
+    /** The value of each Output so far, so that a callback runs only once. */
     private readonly done = new Map<object, Promise<unknown>>();
 
     constructor(
@@ -124,7 +127,7 @@ export class Evaluation {
         if (this.sdk.Output.isInstance(value)) {
             const key = internals(value).promise;
             if (!this.done.has(key)) {
-                // Such as a callback's error, if it expected another value.
+                // A callback may throw, since it expected a real value.
                 this.done.set(key, this.output(internals(value)).catch(() => HOOKS_PLACEHOLDER));
             }
             return this.done.get(key);
@@ -155,7 +158,7 @@ export class Evaluation {
         if (!recipe) {
             return HOOKS_PLACEHOLDER;
         }
-        return "returned" in recipe ? this.value(recipe.returned) : this.again(recipe);
+        return "returned" in recipe ? this.value(recipe.returned) : this.followRecipe(recipe);
     }
 
     private allows(callback: Func | undefined): boolean {
@@ -165,22 +168,22 @@ export class Evaluation {
         return isAllowed;
     }
 
-    private async again({ source, make, callback, makesText }: Recipe): Promise<unknown> {
+    private async followRecipe({ source, make, callback, makesText }: Recipe): Promise<unknown> {
         if (!this.allows(callback)) {
             return HOOKS_PLACEHOLDER;
         }
-        const given = copied(this.sdk, await this.value(source));
-        if (makesText && !this.allows(functionIn(this.sdk, given))) {
+        const given = copyData(this.sdk, await this.value(source));
+        if (makesText && !this.allows(findFunction(this.sdk, given))) {
             return HOOKS_PLACEHOLDER;
         }
-        const made = await replaying.run(true, async () => this.value(await inTime(make(given))));
-        // A plain value that has lost the placeholder, such as a part of it, is still unknown.
+        const made = await replaying.run(true, async () => this.value(await awaitInTime(make(given))));
+        // A result without the placeholder, such as its length or a slice of it, is not the real value either.
         const isText = typeof made === "string" && (made.includes(HOOKS_PLACEHOLDER) || /^\s*[[{]/.test(made));
         return isText || (typeof made === "object" && made !== null) ? made : HOOKS_PLACEHOLDER;
     }
 }
 
-function inTime(result: unknown): Promise<unknown> {
+function awaitInTime(result: unknown): Promise<unknown> {
     return new Promise((resolve, reject) => {
         const timer = setTimeout(reject, MILLISECONDS_FOR_A_CALLBACK);
         Promise.resolve(result)

@@ -16,6 +16,7 @@ def _is_here(entry: str) -> bool:
 
 
 def _run_the_users_own() -> None:
+    """Imports the `sitecustomize` that this one hides, if there is one."""
     sys.path[:] = [entry for entry in sys.path if not _is_here(entry)]
     this = sys.modules.pop("sitecustomize")
     try:
@@ -26,6 +27,7 @@ def _run_the_users_own() -> None:
 
 
 def _hook(settings: str) -> None:
+    """Loads this package under an alias, without running its `__init__`, and installs the hook."""
     package = _HERE.parents[2]
     spec = importlib.util.spec_from_file_location(_ALIAS, package / "__init__.py")
     if spec and spec.loader:
@@ -42,7 +44,7 @@ def _main() -> None:
             os.environ["PYTHONPATH"] = os.pathsep.join(own)
     _run_the_users_own()
     if settings:
-        with suppress(Exception):  # as on an old Python. `why` notices that the hook never spoke
+        with suppress(Exception):  # as on an old Python. `why` notices that the hook sent no notes
             _hook(settings)
 
 

@@ -67,11 +67,11 @@ function hook(index, settings) {
     };
     wrap("apply", (apply) => (0, skipped_1.watchApply)((0, recipes_1.recordingApply)(sdk, apply)), outputs.Output.prototype);
     recipes_1.BUILDERS.forEach((name) => wrap(name, (build) => (0, recipes_1.recordingBuilder)(sdk, build, name), outputs, sdk));
-    wrap("registerResource", (register) => filling(sdk, register, settings), resources, sdk.runtime);
+    wrap("registerResource", (register) => wrapRegister(sdk, register, settings), resources, sdk.runtime);
     for (const name of ["registerResource", "readResource"]) {
-        wrap(name, notInAReplay, resources, sdk.runtime);
+        wrap(name, forbidInReplay, resources, sdk.runtime);
     }
-    CALLS.forEach((name) => wrap(name, (call) => notInAReplay(watchArguments(sdk, call)), calls, sdk.runtime));
+    CALLS.forEach((name) => wrap(name, (call) => forbidInReplay(watchArguments(sdk, call)), calls, sdk.runtime));
     const veil = (value) => {
         if (typeof value === "string") {
             return value.includes(recipes_1.HOOKS_PLACEHOLDER) ? rpc.unknownValue : value;
@@ -91,7 +91,7 @@ function watchArguments(sdk, call) {
         return call(...args);
     };
 }
-function notInAReplay(call) {
+function forbidInReplay(call) {
     return (...args) => {
         if (recipes_1.replaying.getStore()) {
             args[1]?.__childResources?.delete(args[0]);
@@ -100,7 +100,7 @@ function notInAReplay(call) {
         return call(...args);
     };
 }
-function filling(sdk, register, { replay, notes }) {
+function wrapRegister(sdk, register, { replay, notes }) {
     return (...args) => {
         const [, parent, type, name, , remote, , props] = args;
         const note = (event, more) => (0, notes_1.send)(notes, { event, type, name, ...more });
@@ -124,7 +124,7 @@ async function lookInside(sdk, output, shape, { place, replay, note, isTrusted }
         const evaluation = new recipes_1.Evaluation(sdk, mayRun);
         const made = await evaluation.value(output);
         try {
-            return { evaluation, made, ...usable(sdk, made, shape, evaluation.ranACallback) };
+            return { evaluation, made, ...makeUsable(sdk, made, shape, evaluation.ranACallback) };
         }
         catch {
             return { evaluation, made, value: undefined, isWhole: false };
@@ -134,7 +134,7 @@ async function lookInside(sdk, output, shape, { place, replay, note, isTrusted }
     if (!best.isWhole && best.evaluation.skippedACallback) {
         const replayed = replay ? await attempt(() => true) : undefined;
         if (replayed?.value !== undefined) {
-            const places = madeByCallbacks(sdk, best.made, replayed.made, shape, place);
+            const places = findReplayedPlaces(sdk, best.made, replayed.made, shape, place);
             best = note("replayed", { places }) ? replayed : best;
         }
         else if (!replay) {
@@ -147,7 +147,7 @@ async function lookInside(sdk, output, shape, { place, replay, note, isTrusted }
     }
     return best.evaluation.isSecret ? sdk.secret(best.value) : best.value;
 }
-function madeByCallbacks(sdk, plain, replayed, shape, place) {
+function findReplayedPlaces(sdk, plain, replayed, shape, place) {
     if (shape === shapes_1.CONTAINERS && typeof replayed === "string") {
         try {
             [plain, replayed] = [JSON.parse(plain), JSON.parse(replayed)];
@@ -160,28 +160,28 @@ function madeByCallbacks(sdk, plain, replayed, shape, place) {
     if (shape.kind === "object" && (0, filling_1.isObject)(sdk, before) && (0, filling_1.isObject)(sdk, after)) {
         return Object.keys(after).flatMap((key) => {
             const [name, member] = [(0, shapes_1.fieldName)(shape, key), (0, shapes_1.memberOf)(shape, key)];
-            return name && member ? madeByCallbacks(sdk, before[key], after[key], member, [...place, name]) : [];
+            return name && member ? findReplayedPlaces(sdk, before[key], after[key], member, [...place, name]) : [];
         });
     }
     if (shape.kind === "array" && Array.isArray(before) && Array.isArray(after)) {
-        return after.flatMap((each, at) => madeByCallbacks(sdk, before[at], each, shape.item, [...place, at]));
+        return after.flatMap((each, at) => findReplayedPlaces(sdk, before[at], each, shape.item, [...place, at]));
     }
     return (0, node_util_1.isDeepStrictEqual)(before, after) ? [] : [place];
 }
-function usable(sdk, made, shape, strict) {
+function makeUsable(sdk, made, shape, strict) {
     let isWhole = true;
     const standIns = new filling_1.Filling(sdk, recipes_1.HOOKS_PLACEHOLDER);
     const unfit = () => {
         throw new Error("The provider could not read this.");
     };
-    const fitted = (value, shape) => {
+    const fit = (value, shape) => {
         if (typeof value === "string" && value.includes(recipes_1.HOOKS_PLACEHOLDER) && !(0, shapes_1.takesText)(shape)) {
             const standIn = standIns.standIn(shape);
             isWhole = false;
             return value !== recipes_1.HOOKS_PLACEHOLDER || standIn === sdk.unknown ? unfit() : standIn;
         }
         if (Array.isArray(value) && shape.kind === "array") {
-            return value.map((entry) => fitted(entry, shape.item));
+            return value.map((entry) => fit(entry, shape.item));
         }
         if ((0, filling_1.isObject)(sdk, value) && (shape.kind === "object" || shape.kind === "map")) {
             const hasUnknownName = shape === AWSX_CONTAINER && String(value.name).includes(recipes_1.HOOKS_PLACEHOLDER);
@@ -189,19 +189,19 @@ function usable(sdk, made, shape, strict) {
                 ? unfit()
                 : (0, filling_1.mapValues)(value, (item, key) => {
                     const member = (0, shapes_1.memberOf)(shape, key);
-                    return member ? fitted(item, member) : item;
+                    return member ? fit(item, member) : item;
                 });
         }
         return strict && value !== undefined && value !== null && typeof value !== TYPES[shape.kind] ? unfit() : value;
     };
     if (shape !== shapes_1.CONTAINERS) {
-        const value = fitted(made, shape);
+        const value = fit(made, shape);
         return { value, isWhole };
     }
     const containers = JSON.parse(made);
     if (!Array.isArray(containers) || !containers.length || !containers.every((each) => (0, filling_1.isObject)(sdk, each))) {
         unfit();
     }
-    const value = fitted(containers, shape);
+    const value = fit(containers, shape);
     return { value: isWhole ? made : JSON.stringify(value), isWhole };
 }

@@ -41,11 +41,11 @@ function recordingBuilder(sdk, build, name) {
         const made = build(...args);
         const make = (given) => build(...given);
         const makesText = TEXT_BUILDERS.includes(name);
-        recipes.set(internals(made).promise, { source: copied(sdk, args), make, builder: name, makesText });
+        recipes.set(internals(made).promise, { source: copyData(sdk, args), make, builder: name, makesText });
         return made;
     };
 }
-function copied(sdk, value, copies = new Map()) {
+function copyData(sdk, value, copies = new Map()) {
     if (copies.has(value) || !(Array.isArray(value) || isData(sdk, value))) {
         return copies.get(value) ?? value;
     }
@@ -53,15 +53,15 @@ function copied(sdk, value, copies = new Map()) {
     copies.set(value, copy);
     for (const key of Object.keys(value)) {
         const field = Object.getOwnPropertyDescriptor(value, key);
-        const item = { value: copied(sdk, field.value, copies), writable: true, configurable: true, enumerable: true };
+        const item = { value: copyData(sdk, field.value, copies), writable: true, configurable: true, enumerable: true };
         Object.defineProperty(copy, key, "value" in field ? item : field);
     }
     return copy;
 }
-function functionIn(sdk, value) {
+function findFunction(sdk, value) {
     if (Array.isArray(value) || (0, filling_1.isObject)(sdk, value)) {
         return Object.values(value)
-            .map((item) => functionIn(sdk, item))
+            .map((item) => findFunction(sdk, item))
             .find(Boolean);
     }
     return typeof value === "function" ? value : undefined;
@@ -114,7 +114,7 @@ class Evaluation {
         if (!recipe) {
             return exports.HOOKS_PLACEHOLDER;
         }
-        return "returned" in recipe ? this.value(recipe.returned) : this.again(recipe);
+        return "returned" in recipe ? this.value(recipe.returned) : this.followRecipe(recipe);
     }
     allows(callback) {
         const isAllowed = !callback || this.mayRun(callback);
@@ -122,21 +122,21 @@ class Evaluation {
         this.ranACallback ||= isAllowed && callback !== undefined;
         return isAllowed;
     }
-    async again({ source, make, callback, makesText }) {
+    async followRecipe({ source, make, callback, makesText }) {
         if (!this.allows(callback)) {
             return exports.HOOKS_PLACEHOLDER;
         }
-        const given = copied(this.sdk, await this.value(source));
-        if (makesText && !this.allows(functionIn(this.sdk, given))) {
+        const given = copyData(this.sdk, await this.value(source));
+        if (makesText && !this.allows(findFunction(this.sdk, given))) {
             return exports.HOOKS_PLACEHOLDER;
         }
-        const made = await exports.replaying.run(true, async () => this.value(await inTime(make(given))));
+        const made = await exports.replaying.run(true, async () => this.value(await awaitInTime(make(given))));
         const isText = typeof made === "string" && (made.includes(exports.HOOKS_PLACEHOLDER) || /^\s*[[{]/.test(made));
         return isText || (typeof made === "object" && made !== null) ? made : exports.HOOKS_PLACEHOLDER;
     }
 }
 exports.Evaluation = Evaluation;
-function inTime(result) {
+function awaitInTime(result) {
     return new Promise((resolve, reject) => {
         const timer = setTimeout(reject, MILLISECONDS_FOR_A_CALLBACK);
         Promise.resolve(result)
