@@ -75,6 +75,7 @@ JAVASCRIPT = {
     "(hosts) => hosts.filter(Boolean).map((each) => each.trim()).join()": False,
     "(host) => console.log('a new Service (ready)', host)": False,
     "(host) => (0, pulumi_1.secret)(host)": False,
+    "(host) => __awaiter(void 0, void 0, void 0, function* () { return host.trim(); })": False,
     "(name) => new aws.ecs.Service(name)": True,
     "(name) => new Service": True,
     "(name) => (0, lib_1.serve)(name)": True,

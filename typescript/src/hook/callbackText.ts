@@ -5,7 +5,7 @@ const words = (text: string) => new Set(text.trim().split(/\s+/));
 
 /** Keywords that a parenthesis may follow, and the functions of JavaScript and the SDK that make no resource. */
 const HARMLESS = words(`
-    async await catch for function if in of return switch throw typeof while
+    async await catch for function if in of return switch throw typeof while yield __awaiter
     Boolean Date Error Map Number RegExp Set String URL parseFloat parseInt decodeURIComponent encodeURIComponent
     at charAt concat endsWith includes indexOf join lastIndexOf match padEnd padStart repeat replace replaceAll reverse
     slice split startsWith substr substring test toFixed toLowerCase toString toUpperCase trim trimEnd trimStart

@@ -4,7 +4,7 @@ Object.defineProperty(exports, "__esModule", { value: true });
 exports.mayMakeResources = mayMakeResources;
 const words = (text) => new Set(text.trim().split(/\s+/));
 const HARMLESS = words(`
-    async await catch for function if in of return switch throw typeof while
+    async await catch for function if in of return switch throw typeof while yield __awaiter
     Boolean Date Error Map Number RegExp Set String URL parseFloat parseInt decodeURIComponent encodeURIComponent
     at charAt concat endsWith includes indexOf join lastIndexOf match padEnd padStart repeat replace replaceAll reverse
     slice split startsWith substr substring test toFixed toLowerCase toString toUpperCase trim trimEnd trimStart
