@@ -210,6 +210,27 @@ def test_javascript(stack, kind, imports):
     assert (code, findings(answer)) == (1, [("api", NO_VALUE, "mandatory")])
 
 
+@pytest.mark.nodejs
+@pytest.mark.parametrize("kind", ["commonjs", "module"])
+def test_under_tsx_the_line_is_that_of_the_source(stack, kind):
+    stack.use_nodejs()
+    stack.env["NODE_OPTIONS"] = "--import tsx"  # the stand-in for the language host takes no `nodeargs`
+    stack.write_program("name: shop\nruntime:\n  options: {typescript: false}\n  name: nodejs\n", "Pulumi.yaml")
+    stack.write_program(json.dumps({"type": kind, "main": "index.ts"}), "package.json")
+    source = """import * as aws from "@pulumi/aws";
+
+    interface Container { name: string; memory: number; image: string; environment: object[] }
+    const web: Container = { name: "web", memory: 1, image: "nginx", environment: [{ name: "A" }] };
+
+    const api = new aws.ecs.TaskDefinition("api", { family: "api", containerDefinitions: JSON.stringify([web]) });
+    api.arn.apply((taskDefinition) => new aws.ecs.Service("api", { taskDefinition }));"""
+    stack.write_program(source, "index.ts")
+    _, answer = why(stack)
+    assert answer["errors"] == []
+    assert [each["source"] for each in answer["findings"]] == [{"file": "index.ts", "line": 6}]
+    assert ["`apply` at index.ts:7," in note for note in answer["notes"]] == [True]
+
+
 def test_a_preview_that_fails_only_with_the_hook_is_run_without_it(stack):
     source = """
     import sys
