@@ -86,6 +86,10 @@ def _score_warnings(outcome: Values, service: Service, history: _History, record
     due = set(_list_due_warnings(service, fate, history, recording))
     if given < due and not outcome["certain"]:  # the preview does not show that no new tasks start
         return Score("warnings", service, "undecidable")
+    # Here the warning holds only if the definition stays the same, and says so. The preview leaves that open.
+    is_conditional = service.place == "secret, by its version's arn" and not outcome["certain"]
+    if is_conditional and given == due | {"stale-secret"} and given != due:
+        return Score("warnings", service, "undecidable")
     return compare("warnings", service, sorted(given), sorted(due))
 
 

@@ -39,7 +39,10 @@ def print_report(recordings: list[Recording]) -> bool:
 
 def _print_kinds(recordings: list[Recording]) -> int:
     """Returns the count of the rarest kind."""
-    kinds = Counter(kind for each in recordings for service in each.services for kind in list_kinds(service, each.mode))
+    kinds: Counter[str] = Counter()
+    for recording in recordings:
+        for service in recording.services:
+            kinds.update(list_kinds(service, recording.mode, recording.family))
     for kind, count in sorted(kinds.items()):
         print(f"{count:5}  {kind}")
     return min(kinds.values())

@@ -138,7 +138,7 @@ _TANGLED_PLACES = {
 _PLACES: dict[Family, dict[str, _Place]] = {
     "basic": _BASIC_PLACES,
     "tangled": _TANGLED_PLACES,
-    "context": {"file in an image's context": _Place(1, in_awsx=True, may_be_new=False)},
+    "context": {"file in an image's context": _Place(1, ("steady", *_NEW_VALUE), in_awsx=True, may_be_new=False)},
     "apply": {"made inside an apply": _Place(2), "variable": _Place(1)},
 }
 _TEXTS = {"json_dumps": 10, "concat": 2, "callback": 5, "variables by a callback": 2, "awsx": 2}
@@ -191,8 +191,18 @@ def _draw_exemption(service: Service, chance: random.Random) -> Exempt:
     return chance.choice(choices)
 
 
-def list_kinds(service: Service, mode: Mode) -> Iterator[str]:
-    """Names the kinds that a service is counted under. A new service has no history, so it shows few kinds."""
+def list_kinds(service: Service, mode: Mode, family: Family) -> Iterator[str]:
+    """Names the kinds that a service is counted under. Each family counts only what it is there to test."""
+    if family == "basic":
+        yield from _list_basic_kinds(service, mode)
+    elif service.age != "removed":
+        yield service.place
+        if service.exempt:
+            yield f"an exemption of the {service.exempt}"
+
+
+def _list_basic_kinds(service: Service, mode: Mode) -> Iterator[str]:
+    """Names the kinds of a basic service. A new service has no history, so it shows few."""
     if service.age != "deployed":
         yield f"a service that is {service.age}"
         return
@@ -201,8 +211,6 @@ def list_kinds(service: Service, mode: Mode) -> Iterator[str]:
         if service.outside == "CI tracked" and service.secret
         else service.outside or service.place
     )
-    if service.exempt:
-        yield f"an exemption of the {service.exempt}"
     if service.beside:
         yield f"beside it: {service.beside}"
     if service.beside.startswith(("fault", "duplicate")) and "callback" in service.text:

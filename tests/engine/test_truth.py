@@ -12,7 +12,7 @@ from scripts.truth.run import record
         ("basic", "refresh", 60, 0.8),
         ("basic", "saved refresh", 60, 0.8),
         ("tangled", "plain", 21, 0.8),
-        ("context", "plain", 8, 0.6),
+        ("context", "plain", 12, 0.6),
         ("apply", "plain", 12, 0.3),  # a preview shows little of what a skipped callback makes
     ],
 )
