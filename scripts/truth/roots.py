@@ -66,7 +66,10 @@ class _RootChecker:
     def _check_blame(self, blame: Blame, root: Root) -> Iterator[Score]:
         service = self._service
         origin = blame.difference["origin"]
-        if origin is None and root.is_required:
+        if origin is None and root.origin == "perpetual" and root.path == "contextHash":
+            # That is also the answer after an edit of the source, so it passes for an ordinary rebuild.
+            yield self._wrong(f"{_describe(blame)} changes on every run, but is only called rebuilt")
+        elif origin is None and root.is_required:
             is_expected = root.origin is None or may_hide_origin(root, service, self._recording)
             yield Score("root", service, "undecidable" if is_expected else "undecided", _describe(blame))
         elif origin not in (None, root.origin):
