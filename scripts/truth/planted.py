@@ -41,7 +41,6 @@ _ROLE_PATH = Root("{name}-up", "path", '{"path": f"/{path}/"')
 _ROLE_DESCRIPTION = replace(_ROLE_PATH, path="description")
 _ARGUMENT = Root("{name}-image", "buildArgs.COMMIT", '{"COMMIT": self.value if')
 _CONTEXT = Root("{name}-image", "contextHash")
-_PROVIDER_LINE = "{setting: value}"
 
 # Where the value of each place stands, if a new value changes ECS. The origin is filled in from the kind of value.
 _REACHES_ECS = {
@@ -72,9 +71,9 @@ _REACHES_ECS = {
     "awsx image argument": replace(_ARGUMENT, resource="*-container", path="args.COMMIT"),
     "image context": _CONTEXT,
     "file in an image's context": _CONTEXT,
-    "image's provider": Root("docker-build-region-edited", "region", _PROVIDER_LINE),
-    "provider's default tags": Root("aws-defaultTags-{value}", "defaultTags.tags.run", _PROVIDER_LINE),
-    "provider's region": Root("aws-region-edited", "region", _PROVIDER_LINE),
+    "image's provider": Root("docker-build-region-edited", "region", 'provider("docker-build", "region"'),
+    "provider's default tags": Root("aws-defaultTags-{value}", "defaultTags.tags.run", 'provider("aws", "defaultTags"'),
+    "provider's region": Root("aws-region-edited", "region", 'provider("aws", "region"'),
     "made inside an apply": _COMMAND,
 }
 # Before the first deployment, no preview shows that these stay upstream. So an answer may name them, with no origin.
