@@ -133,7 +133,9 @@ class _ProblemMaker:
         for each in self._fates:
             if each.fate != "unchanged":
                 is_outage = each.resource.type == SERVICE and each.fate in ("replaced", "deleted")
-                yield Problem("change", (), frozenset({"outage"} if is_outage else ()), [Impact(each.resource, False)])
+                # Nothing is known of the later runs of a resource that may only be missing from the preview.
+                recurs = None if each.fate == "deleted" and not each.certain else False
+                yield Problem("change", (), frozenset({"outage"} if is_outage else ()), [Impact(each.resource, recurs)])
 
     def _words_for(self, reason: Reason) -> Iterator[str]:
         """The words of `--fail-on` that select a reason. `differs` is the default of `explain` and `diff`."""

@@ -93,6 +93,7 @@ def test_fail_on_advisory_selects_mandatory_findings_too(command):
 def test_a_deletion_is_open_if_a_callback_was_skipped_and_is_still_an_outage(skipped):
     diagnosis = ask([step("delete", state({}, type_=SERVICE), None)], may_miss_resources=skipped)
     assert [(each.fate, each.certain) for each in diagnosis.services] == [("deleted", not skipped)]
+    assert diagnosis.services[0].every_run is (None if skipped else False)
     assert exit_code(diagnosis.found, ["outage"]) == 1
 
 
