@@ -41,7 +41,7 @@ def explain_noisy_diff(stack: Stack) -> None:
         command, input=stack.output("preview", "--json").encode(), stdout=subprocess.PIPE, check=False
     )
     print(said := done.stdout.decode(), end="")
-    expect(done.returncode == 1 and "on every run   reason 1" in said, "`explain` should find one cause")
+    expect(done.returncode == 1 and "(reason 1)\n" in said, "`explain` should find one cause")
 
 
 def ask_why(stack: Stack) -> None:
@@ -53,7 +53,7 @@ def ask_why(stack: Stack) -> None:
     print("$ ecs-diff-guard why", flush=True)
     done = stack.guard("why")
     print(said := done.stdout + done.stderr, end="")
-    is_right = "reasons 1 and 2; your edit: `desiredCount` 2 -> 3" in said and PASSWORD not in said
+    is_right = "(reason 2); `desiredCount` 2 -> 3" in said and PASSWORD not in said
     expect(done.returncode == 1 and is_right, "`why` should find two roots and an edit, and keep the secret")
 
 

@@ -32,7 +32,7 @@ _EXAMPLES = {
 }
 _LONGEST_ERROR = 1000
 _CHECK_WORDS = ("mandatory", "advisory", "unchecked")
-_EXPLAIN_WORDS = ("perpetual", "edit", "drift", "unexplained", "rollback", "stale", "outage", "unchecked")
+_EXPLAIN_WORDS = ("perpetual", "edit", "drift", "unexplained", "refused", "rollback", "stale", "outage", "unchecked")
 
 
 def _epilog(*commands: str, exit_1: str | None) -> str:

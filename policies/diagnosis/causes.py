@@ -42,10 +42,11 @@ class CauseMaker:
         return inherited[0] if inherited and all(inherited) else None
 
     def _values_to_show(self, fact: Fact, verdict: Verdict) -> Difference | None:
-        """The difference with its values, if those were asked for. They are made safe when they are printed."""
+        """The difference with its values, if they were asked for or a row needs them. They are made safe later."""
         difference = fact.difference
         are_numbers = all(_is_number(side, fact.input) for side in (difference.old, difference.new))
-        is_shown_by_default = self._request.show_numbers and verdict.origin == "edit" and are_numbers
+        is_an_image = fact.input == "containerDefinitions" and difference.address[1:] == ("image",)
+        is_shown_by_default = verdict.origin == "edit" and (are_numbers or is_an_image)
         return difference if fact.is_difference and (self._request.show_values or is_shown_by_default) else None
 
 

@@ -19,10 +19,12 @@ def diagnose(document: Document, request: Request, live: Live | None = None) -> 
     """Diagnoses one stack. `live` is what `why` has observed beside the document. The other commands have none."""
     evidence = live or Live()
     predictions = Predictions(document.resources, request.warn)
-    examine = examine_preview if document.kind == "preview" else examine_state
-    examined = examine(document, request, live, predictions)
-
     findings = Findings(document, request, live, predictions)
+    if document.kind == "preview":
+        examined = examine_preview(document, request, live, predictions, findings.refusals)
+    else:
+        examined = examine_state(document, request, live, predictions)
+
     # `why` has a failed preview among its errors already.
     gaps = [gap for gap in coverage.gaps_of(document) if not (live and gap.failed)]
     lines = Lines([*document.resources, *(step.new for step in document.other_steps)])

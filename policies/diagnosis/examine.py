@@ -1,7 +1,7 @@
 """Finds and judges every difference in a document: facts, then the graph, then the judge."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..compare.resources import as_stored
@@ -17,7 +17,7 @@ from .fates import Fates, PlannedFate, Route, pair_renames
 from .graph import Graph, Reach, is_only_new
 from .predictions import Predictions
 from .request import Request
-from .result import Cause, Change, Gap, ServiceWarning
+from .result import Cause, Change, Gap, Located, ServiceWarning
 from .signs import Fact, Sign
 from .task_facts import TaskFacts, compare_two_files, examine_export
 from .tasks import TaskDescriber
@@ -80,7 +80,9 @@ def examine_state(document: Document, request: Request, live: Live | None, predi
     return Examination(tasks, _gaps_in(tasks, describer), fates)
 
 
-def examine_preview(document: Document, request: Request, live: Live | None, predictions: Predictions) -> Examination:
+def examine_preview(
+    document: Document, request: Request, live: Live | None, predictions: Predictions, refusals: Iterable[Located]
+) -> Examination:
     """Examines a preview: each change in ECS, all that flows into it, and the fate of each service."""
     evidence = live or Live()
     facts = Facts(document, evidence, predictions)
@@ -100,7 +102,7 @@ def examine_preview(document: Document, request: Request, live: Live | None, pre
     deleted_tasks = [step for step in task_steps if step.operation == "delete"]
     others = [fates.plan_other(step) for step in (*explained, *deleted_tasks) if step.new.type != SERVICE]
 
-    finder = Warnings(facts, lambda task: fates.plan_other(task).certain)
+    finder = Warnings(facts, lambda task: fates.plan_other(task).certain, refusals)
     warnings = [each for step, fate in zip(service_steps, services, strict=True) for each in finder.find(step, fate)]
     if not document.complete:
         served = {urn for service in services for urn in service.tasks}

@@ -42,6 +42,7 @@ class PlannedFate:
     # The URN of each new revision that it gets, and its own if it is new. ECS may store these otherwise than they are
     # sent. Beside each URN stands what such a fault would then do to this resource on every run.
     sent_anew: Sequence[tuple[str, Fate]] = ()
+    surely_changed: frozenset[str] = frozenset()  # a service's inputs, but for those that may come back the same
     renamed: Resource | None = None  # the other half of a rename without an alias
 
 
@@ -65,7 +66,9 @@ class Fates:
         if step.changes and not service.ignores("taskDefinition"):
             effect: Fate = "redeployed" if is_deployed_by_ecs(service) else "updated"
             sent_anew += [(task.new.urn, effect) for task in revisions.tasks if registers_a_revision(task)]
-        return replace(planned, tasks=[task.new.urn for task in revisions.tasks], sent_anew=sent_anew)
+        surely_changed = frozenset(fact.input for fact in facts if self._reach_of([fact]).sure)
+        tasks = [task.new.urn for task in revisions.tasks]
+        return replace(planned, tasks=tasks, sent_anew=sent_anew, surely_changed=surely_changed)
 
     def plan_other(self, step: Step) -> PlannedFate:
         """The fate of a task definition, or of a resource around ECS."""

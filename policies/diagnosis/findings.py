@@ -7,7 +7,7 @@ from ..jsontext.placeholders import PLACEHOLDER, STAND_IN
 from ..jsontext.spans import Spans, splice
 from ..model import SERVICE, Finding, Level, NamedAddress, Opaque, Resource
 from ..readers import Document
-from ..rules import changing_values, read_back
+from ..rules import changing_values, read_back, registration_errors, service_errors
 from ..runner.config import Setting
 from ..runner.isolation import Warn
 from ..runner.result import Result
@@ -21,14 +21,16 @@ from .task_facts import TEXT
 
 _REPLAYED = ". This was seen in a replay, where a placeholder can look like a fault, so it is only advisory"
 
+_REFUSING = [Setting(rule, "advisory", {}) for rule in (registration_errors.RULE, service_errors.RULE)]
+
 _Identity = tuple[str, str, NamedAddress]  # a finding's URN, policy and place
 
 
 class Findings:
     """The policies' findings in a stack.
 
-    `why` reports them all. `explain` reports only those that will recur, and no word of `--fail-on` selects them for
-    their level.
+    `why` reports them all. `explain` reports only those that will recur or that ECS will refuse, and no word of
+    `--fail-on` selects them for their level.
     """
 
     def __init__(self, document: Document, request: Request, live: Live | None, predictions: Predictions) -> None:
@@ -41,8 +43,10 @@ class Findings:
         ]
         self._default_levels: dict[_Identity, Level] = {_identify(each): each.level for each in predicted}
 
-        found = list(_find_under_the_config(document, request, live or Live())) if live or predicted else []
-        self.reported = found if live else [each for each in found if self.recurs(each)]
+        sends_something = document.kind == "preview" and any(step.changes for step in document.steps)
+        found = list(_find_under_the_config(document, request, live or Live())) if live or sends_something else []
+        self.refusals = dict.fromkeys(_find_new_refusals(found, document, request.warn))  # an ordered set
+        self.reported = found if live else [each for each in found if self.recurs(each) or each in self.refusals]
         # The config disables these, or `explain` does not list them. They still leave open whether the diff returns.
         reported = set(map(_identify, self.reported))
         self.only_predicted = [_as_a_doubt(each) for each in predicted if _identify(each) not in reported]
@@ -103,6 +107,31 @@ def _sent_anew(document: Document) -> list[str]:
         for step in steps
         if registers_a_revision(step) or (step.new.type == SERVICE and step.operation == "create")
     ]
+
+
+def _find_new_refusals(found: Sequence[Located], document: Document, warn: Warn) -> list[Located]:
+    """The findings on what this run sends that say that ECS refuses it. What is deployed already was accepted."""
+    sent = {
+        step.new.urn
+        for step in document.steps
+        if registers_a_revision(step) or (step.new.type == SERVICE and step.changes)
+    }
+    policies = {setting.rule.name for setting in _REFUSING}
+    refusals = [
+        each
+        for each in found
+        if each.policy in policies and each.resource.urn in sent and not (each.exemption or each.finding.inferred)
+    ]
+    if not refusals:
+        return []
+    # Under an alias, the old state has another URN.
+    deployed = [replace(step.before_refresh, urn=step.new.urn) for step in document.steps if step.before_refresh]
+    accepted = {
+        (result.resource.urn, result.rule.name, finding.place)
+        for result in run_rules(deployed, _REFUSING, warn)
+        for finding in result.findings
+    }
+    return [each for each in refusals if _identify(each) not in accepted]
 
 
 def _find_under_the_config(document: Document, request: Request, live: Live) -> Iterator[Located]:

@@ -18,8 +18,9 @@ from .result import Cause, Gap, Impact, Located, Problem, ProblemKind, Reason, S
 
 _SELECTS_WARNING: dict[WarningKind, str] = {
     **dict.fromkeys(("stale-secret", "stale-image", "ignored-revision", "not-live"), "stale"),
-    **dict.fromkeys(("image-deleted", "rename"), "outage"),
+    **dict.fromkeys(("image-deleted", "rename", "scaled-to-zero"), "outage"),
     "rollback": "rollback",
+    "refused": "refused",
 }
 
 
@@ -36,12 +37,13 @@ def list_problems(
             causes.append(cause)
         else:
             said_by_a_gap[cause.resource.urn].append(cause)
+    warned_of = {warning.finding for warning in examined.warnings}
     listed: list[Located] = []
     unlisted = list(findings.only_predicted)
     for found in findings.reported:
         if found.result.rule is definition_known.RULE:
             said_by_a_gap[found.resource.urn].append(found)
-        elif _is_left_to_a_warning(found, fail_on):
+        elif _is_left_to_a_warning(found, fail_on) or (found in warned_of and found.level != "mandatory"):
             unlisted.append(found)
         else:
             listed.append(found)
@@ -106,8 +108,9 @@ class _ProblemMaker:
             words = {_SELECTS_WARNING[first.kind], *(["differs"] if first.moves_back else [])}
             # Each run tries a revision that is not live again, until its tasks start.
             recurs = None if first.kind == "not-live" else False
-            reaches = [Impact(warning.service, recurs) for warning in group]
-            yield Problem("warning", group, frozenset(words), reaches, self._lines.own_line(first.cause))
+            reaches = _strongest(Impact(warning.service, recurs) for warning in group)
+            written_at = first.finding.written_at if first.finding else None
+            yield Problem("warning", group, frozenset(words), reaches, written_at or self._lines.own_line(first.cause))
 
     def from_gaps(self, gaps: Iterable[Gap], said_by_a_gap: dict[str, list[Reason]]) -> Iterator[Problem]:
         """One problem for all the gaps that have the same reason and the same cure."""
@@ -148,6 +151,8 @@ class _ProblemMaker:
             return
         if self._findings.recurs(reason):
             yield "perpetual"
+        if reason in self._findings.refusals:
+            yield "refused"
         if self._findings.counts_at_its_level(reason):
             yield reason.level
 

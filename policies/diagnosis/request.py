@@ -12,5 +12,4 @@ class Request:
     settings: Sequence[Setting]
     warn: Warn
     show_values: bool = False
-    show_numbers: bool = False  # those of an edit, even without `show_values`
     fail_on: Collection[str] = ()

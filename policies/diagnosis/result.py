@@ -40,7 +40,15 @@ ProblemKind = Literal[
     "no ECS",
 ]
 WarningKind = Literal[
-    "stale-secret", "stale-image", "ignored-revision", "not-live", "rollback", "image-deleted", "rename"
+    "stale-secret",
+    "stale-image",
+    "ignored-revision",
+    "not-live",
+    "rollback",
+    "image-deleted",
+    "rename",
+    "refused",
+    "scaled-to-zero",
 ]
 
 FATES: tuple[Fate, ...] = get_args(Fate)
@@ -196,6 +204,7 @@ class ServiceWarning:
     message: str
     fix: str
     moves_back: MoveBack | None = None
+    finding: Located | None = None  # that says why ECS will refuse it
 
 
 class Impact(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from ..model import Resource, listed, quoted
@@ -13,7 +13,8 @@ from ..rulekit.advice import how_to_ignore
 from .facts import Facts
 from .fates import PlannedFate, registers_a_revision
 from .graph import is_same_build
-from .result import MoveBack, ServiceWarning
+from .refusals import find_refused_updates, warn_of_finding
+from .result import Located, MoveBack, ServiceWarning
 from .revisions import Revisions, read_own_revision
 from .signs import Fact, Sign
 from .task_facts import TEXT, hides_tracked_text
@@ -32,8 +33,14 @@ _StoredName = tuple[str, str]  # the type of a secret or a parameter, and its na
 
 
 class Warnings:
-    def __init__(self, facts: Facts, is_sure: Callable[[Step], bool]) -> None:
-        """`is_sure` tells whether a task definition's change rests on more than an output that may stay the same."""
+    def __init__(self, facts: Facts, is_sure: Callable[[Step], bool], refusals: Iterable[Located]) -> None:
+        """`is_sure` tells whether a task definition's change rests on more than an output that may stay the same.
+
+        `refusals` are the findings that this run brings in, and that say that ECS refuses a resource.
+        """
+        self._refusals: dict[str, list[Located]] = defaultdict(list)
+        for found in refusals:
+            self._refusals[found.resource.urn].append(found)
         self._facts = facts
         self._is_sure = is_sure
         self._new_values: dict[_StoredName, Resource] = {}
@@ -50,9 +57,16 @@ class Warnings:
         service = step.new
         if planned.fate == "deleted" and planned.renamed:
             yield _rename(service, planned.renamed)
-        if planned.fate in ("created", "deleted"):
+        if planned.fate == "deleted":
+            return
+        for urn in (service.urn, *planned.tasks):
+            yield from (warn_of_finding(service, found) for found in self._refusals.get(urn, ()))
+        if planned.fate == "created":
             return
         revisions = self._facts.find_revisions(step)
+        yield from find_refused_updates(step, planned.surely_changed, revisions.tasks)
+        if _is_scaled_to_zero(step, planned):
+            yield _scaled_to_zero(service)
         if service["desiredCount"].number != 0:
             yield from self._find_stale_values(planned, revisions)
         yield from self._find_revision_warnings(step, planned, revisions)
@@ -153,6 +167,15 @@ class Warnings:
     def _changed_images(self, task: Step) -> list[Fact]:
         in_the_text = (fact for fact in self._facts.find(task) if fact.input == TEXT)
         return [fact for fact in in_the_text if fact.difference.address[1:] == ("image",)]
+
+
+def _is_scaled_to_zero(service: Step, planned: PlannedFate) -> bool:
+    """Whether `desiredCount` goes from more than 0 to 0. Leaving it out means 0, and a daemon has no count."""
+    count = service.new["desiredCount"]
+    is_sent = planned.fate == "replaced" or "desiredCount" in planned.surely_changed
+    if not (is_sent and service.old) or service.new["schedulingStrategy"].text == "DAEMON":
+        return False
+    return (count.absent or count.number == 0) and (service.old.output("desiredCount").number or 0) > 0
 
 
 def _find_move_back(service: Step, revisions: Revisions) -> MoveBack | None:
@@ -280,6 +303,18 @@ def _image_deleted(service: Resource, image: Resource) -> ServiceWarning:
         f"the image {_named(image)} is replaced with the same build inputs. That deletes its digest from the "
         "registry, and if the new build has the same digest, no task can start",
         "give the image the option `retainOnDelete`, and use docker-build 0.0.13 or later",
+    )
+
+
+def _scaled_to_zero(service: Resource) -> ServiceWarning:
+    becomes = "is left out, which means 0" if service["desiredCount"].absent else "becomes 0"
+    return ServiceWarning(
+        "scaled-to-zero",
+        service,
+        service,
+        "it is scaled to zero",
+        f"`desiredCount` {becomes}, so all of its tasks stop",
+        f"none, if you mean to stop it. If something else scales it, {how_to_ignore(service, 'desiredCount')}",
     )
 
 

@@ -17,7 +17,7 @@ GATE = "--fail-on=perpetual"
 @pytest.mark.parametrize(
     ("command", "code", "words"),
     [
-        (f"explain preview-edits-like-times.json {GATE}", 0, "your edit: `environment[MAX_BYTES].value`"),
+        (f"explain preview-edits-like-times.json {GATE}", 0, "app: changes MAX_BYTES"),
         ("explain export-clock.json", 1, "`environment[STARTED].value` holds the time of the run (on every run"),
         ("check export-clock.json", 0, "(STARTED) holds the time"),
         ("check export-fixed-scale.json", 0, "no findings"),

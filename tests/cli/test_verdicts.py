@@ -47,7 +47,7 @@ def test_clean(cli, name):
         ("check checkpoint.json", 1, "env-value-missing"),
         ("explain checkpoint.json.gz", 1, "env-value-missing"),
         ("explain preview-perpetual.json", 1, "`environment[DD_SERVICE]` more than once; ECS kept the second"),
-        ("explain preview-perpetual.json", 1, "redeployed on every run   reasons 1, 2, 3, 4 and 5"),
+        ("explain preview-perpetual.json", 1, "(reason 2); reasons 3, 4 and 5"),
         ("explain preview-unknown.json", 1, "the new text cannot be seen. In the one that is deployed"),
         ("explain pasted-line.txt", 1, '1 difference forces replacement\n  - container "logs": `user`'),
         ("diff pasted-old.txt pasted-new.txt", 1, '1 difference forces replacement\n  - container "logs": `user`'),

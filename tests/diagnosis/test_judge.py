@@ -289,6 +289,6 @@ def test_verbose_gives_the_evidence_and_no_value(cli):
     files = {"p": preview(task(user("hunter1"), user("hunter2")))}
     said = cli("explain", "p", "--verbose", files=files).out
     assert (
-        "`user`: edited, so the origin is edit\n    - the program sends something else" in said,
+        "`user`: edited, so the origin is edit\n     - the program sends something else" in said,
         "hunter" in said,
     ) == (True, False)

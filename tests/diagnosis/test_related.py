@@ -69,7 +69,8 @@ def test_a_service_that_only_follows_takes_one_row(explain):
         service({"taskDefinition": UNKNOWN_STRING}, **USES_TASK),
         "taskDefinition",
     )
-    assert explain(preview(follower, EDITED)).out.splitlines()[2] == "  svc   redeployed   your edit: `image`"
+    row = explain(preview(follower, EDITED)).out.splitlines()[2]
+    assert row == "  svc   redeployed   web: image from another repository"
 
 
 def test_detailed_paths_are_used_and_no_value_is_printed(explain):

@@ -10,6 +10,7 @@ from policies.cli.output.headline import word_headline
 from policies.cli.reports import DiagnosisReport
 from policies.diagnosis.result import Headline, WarningKind, exit_code
 from policies.model import SERVICE
+from policies.model.opaque import UNKNOWN_STRING
 from policies.model.resource_types import IMAGE, SECRET_VERSION
 from policies.readers import InputError
 
@@ -98,6 +99,12 @@ def renamed():
     return [step("delete", old, None), step("create", None, new)]
 
 
+def scaled(old, new):
+    return change("svc", {"desiredCount": old}, {"desiredCount": new}, SERVICE)
+
+
+CODE_DEPLOY = {"deploymentController": {"type": "CODE_DEPLOY"}, "loadBalancers": [{"targetGroupArn": "a"}]}
+SLOW = values(web(healthCheck={"command": ["CMD", "true"], "interval": 301}))
 NEW_PARAMETER = change("conf", {"name": "/a/b", "value": "1"}, {"name": "/a/b", "value": "2"}, PARAMETER)
 IGNORING = {"ignoreChanges": ["taskDefinition"]}
 WARNINGS = [
@@ -124,6 +131,14 @@ WARNINGS = [
     (adopting_live_images("from-ci"), None),
     (adopting_live_images("nginx"), "rollback"),
     (renamed(), "rename"),
+    ([scaled(2, 0)], "scaled-to-zero"),
+    ([with_fields(scaled(2, 0), new={"inputs": {}})], "scaled-to-zero"),
+    ([scaled(2, 1)], None),
+    ([scaled(0, 1)], None),
+    ([with_fields(scaled(2, 0), new={"inputs": {"desiredCount": UNKNOWN_STRING}})], None),
+    ([EDITED, service(EDITED, CODE_DEPLOY, CODE_DEPLOY)], "refused"),
+    ([too_slow := task(PLAIN, SLOW), service(too_slow)], "refused"),
+    ([accepted := task(SLOW, SLOW | {"cpu": "256"}), service(accepted)], None),
     (replaced_image(), "image-deleted"),
     (replaced_image(retainOnDelete=True), None),
     ([EDITED, service(EDITED)], None),
@@ -138,10 +153,11 @@ def test_warning(steps, kind):
 @pytest.mark.parametrize("kind", get_args(WarningKind))
 def test_a_warning_fails_only_on_request(kind):
     diagnosis = ask(next(steps for steps, each in WARNINGS if each == kind))
-    selecting = [
-        word for word in ("perpetual", "mandatory", "stale", "rollback", "outage") if exit_code(diagnosis.found, [word])
-    ]
-    assert selecting == [{"rollback": "rollback", "image-deleted": "outage", "rename": "outage"}.get(kind, "stale")]
+    words = ("perpetual", "mandatory", "stale", "rollback", "refused", "outage")
+    selecting = [word for word in words if exit_code(diagnosis.found, [word])]
+    expected = {"rollback": "rollback", "refused": "refused"}
+    expected |= dict.fromkeys(("image-deleted", "rename", "scaled-to-zero"), "outage")
+    assert selecting == [expected.get(kind, "stale")]
 
 
 def test_a_resource_that_only_causes_a_warning_is_no_root():
@@ -153,7 +169,7 @@ def test_a_rename_without_an_alias_is_called_that_and_is_an_outage(cli):
         "p": preview(SAME, DELETED, change("web", None, {"taskDefinition": arn(1)}, SERVICE, taskDefinition=[SAME]))
     }
     run = cli("explain", "p", "--fail-on=outage", files=files)
-    assert (run.code, "svc   deleted   renamed without an alias, to web" in run.out) == (1, True)
+    assert (run.code, 'svc   deleted   renamed without an alias, to "web"' in run.out) == (1, True)
 
 
 FAULTY = task(*[values(web(environment=env(("A", None))))] * 2, stored=PLAIN)
@@ -202,7 +218,7 @@ def test_a_quiet_stack_takes_two_lines(cli):
 
 def test_a_task_definition_that_no_service_runs_keeps_its_own_row(cli):
     said = cli("explain", "p", files={"p": preview(EDITED)}).out
-    assert "  api (task definition)   replaced   your edit: `memory` 128 -> 256\n" in said
+    assert "  api (task definition)   replaced   web: `memory` 128 -> 256\n" in said
 
 
 def test_an_advisory_that_the_provider_forgives_is_one_line():
@@ -214,7 +230,9 @@ def test_an_advisory_that_the_provider_forgives_is_one_line():
 def test_a_name_stays_text_in_the_table(cli):
     named = state({"desiredCount": 1}, name="a|b`<i>@c", type_=SERVICE)
     said = cli("explain", "p", "--format=markdown", files={"p": preview(step("delete", named, None))}).out
-    assert re.findall(r"(?m)^\|.*deleted.*", said) == ["| `` a\\|b`<i>@c `` | deleted |  |"]
+    assert re.findall(r"(?m)^\|.*deleted.*", said) == [
+        "| `` a\\|b`<i>@c `` | deleted | it is no longer in the program |"
+    ]
 
 
 @pytest.mark.parametrize(("fail_on", "said"), [(("perpetual", "mandatory"), []), (("advisory",), ["ignored-edits"])])

@@ -171,7 +171,7 @@ def test_previews_without_a_replacement(explain):
     assert explain({"diagnostics": [{"severity": "error"}]}).code == 2
 
 
-@pytest.mark.parametrize(("image", "words"), [("nginx", "only reordered"), ("other", "your edit: `image`\n")])
+@pytest.mark.parametrize(("image", "words"), [("nginx", "only reordered"), ("other", "from another repository\n")])
 def test_an_awsx_family_that_follows_the_text(explain, image, words):
     child = f"awsx:ecs:FargateTaskDefinition${TASK_DEFINITION}"
     old = state(values(web(environment=env(("A", "1"), ("B", "1"))), family="api-0123abcd"), type_=child)

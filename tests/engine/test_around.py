@@ -101,4 +101,4 @@ def test_explain_after_a_blue_green_deployment(stack, cli):
     ] == [("rule", "actions", "drift", "blue-green-listener"), ("inherits", "taskDefinition", "follows", None)]
     said = cli("explain", "p.json").out
     assert "holds the time of the run (on every run)" in said
-    assert "Warning for code-deploy and deaf at __main__.py" in said
+    assert "Warning (ignored-revision) for code-deploy and deaf at __main__.py" in said

@@ -157,7 +157,8 @@ def test_a_random_input_two_resources_upstream_is_the_root(stack, tmp_path):
     followers = dict.fromkeys(["TaskDefinition api", "Image image", "Service api"], ["Command context"])  # noqa: RUF024
     assert roots(answer) == {"Command context": [], **followers}
     said = stack.guard("why").stdout
-    assert said.startswith("shop/dev: api is redeployed on every run.\n\n  api   redeployed on every run   reason 1\n")
+    assert said.startswith("shop/dev: api is redeployed on every run.\n\n  api   redeployed on every run   ")
+    assert "(reason 1)\n" in said
     assert ("elsewhere" in said, "logs" in said) == (False, False)
 
     config = tmp_path / "config.json"

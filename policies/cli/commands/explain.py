@@ -20,7 +20,7 @@ _NO_HISTORY = (
 
 def make_request(args: Namespace, warn: Warn) -> Request:
     _, settings = read_config(args.config, warn)
-    return Request(settings, warn, args.show_values, args.format != "json", fail_on(args))
+    return Request(settings, warn, args.show_values, fail_on(args))
 
 
 def run(args: Namespace, warn: Warn) -> DiagnosisReport:

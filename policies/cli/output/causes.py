@@ -54,7 +54,7 @@ def word_difference(cause: Cause) -> str:
     """Says what differs. The verdict holds the sentence, and picks from the phrases that are offered here."""
     difference = cause.difference
     what = word_subject(cause)
-    numbers = _word_numbers(cause.values)
+    numbers = word_numbers(cause.values)
     return cause.verdict.words.format(
         what=what,
         edit=f"{what} {numbers}" if numbers else _EDITED[difference.change].format(what),
@@ -109,7 +109,7 @@ def _name_store(cause: Cause) -> str:
     return "ECS" if cause.resource.type == TASK_DEFINITION else "AWS"
 
 
-def _word_numbers(values: Difference | None) -> str | None:
+def word_numbers(values: Difference | None) -> str | None:
     """Words an edit as in "256 -> 512", if both sides are whole numbers."""
     if not values:
         return None

@@ -1,6 +1,6 @@
 """Lays a diagnosis out as text: the headline, the table of services, the entries, and a closing line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...diagnosis.result import Diagnosis
 from ...model.text import counted
@@ -9,10 +9,10 @@ from . import diff_text
 from .entries import make_entries
 from .headline import word_headline
 from .naming import name_stack
-from .rows import make_rows, word_unchanged
+from .rows import Row, make_rows, word_unchanged
 from .terminal import name_in_file, paint, word_not_checked
 
-_WIDEST_NAME = 30
+_WIDEST_NAME = 40
 
 
 def render(report: DiagnosisReport) -> Iterator[str]:
@@ -37,12 +37,8 @@ def word_opening(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]
     yield paint(f"{name_stack(diagnosis, report)}: {word_headline(diagnosis)}", "red" if is_grave else "bold")
     if not (rows := make_rows(diagnosis)):
         return
-    name_width = min(_WIDEST_NAME, max(len(row.name) for row in rows))
-    fate_width = max(len(row.fate) for row in rows)
     yield ""
-    for row in rows:
-        why = "; ".join(f"{phrase.own_words} {phrase.users_text}".strip() for phrase in row.why)
-        yield f"  {row.name:{name_width}}   {row.fate:{fate_width}}   {why}".rstrip()
+    yield from _lay_out_table(rows)
     yield from (f"  {line}" for line in word_unchanged(diagnosis))
 
 
@@ -70,6 +66,18 @@ def word_closing(report: DiagnosisReport) -> Iterator[str]:
         yield " ".join(sentences)
     elif not report.diagnoses and report.exit_code == 0:
         yield "Found no ECS task definition."
+
+
+def _lay_out_table(rows: Sequence[Row]) -> Iterator[str]:
+    """Aligns the three columns. A name that is too long for its column gets a line of its own."""
+    names = [row.word_names() for row in rows]
+    name_width = max((len(name) for name in names if len(name) <= _WIDEST_NAME), default=0)
+    fate_width = max(len(row.fate) for row in rows)
+    for name, row in zip(names, rows, strict=True):
+        fits = len(name) <= name_width
+        if not fits:
+            yield f"  {name}"
+        yield f"  {name if fits else '':{name_width}}   {row.fate:{fate_width}}   {'; '.join(row.why)}".rstrip()
 
 
 def _make_blocks(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[list[str]]:

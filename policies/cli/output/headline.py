@@ -43,7 +43,7 @@ def word_headline(diagnosis: Diagnosis, quote: Callable[[str], str] = str) -> st
         sentences.append(f"{start} {_word_changes(changing_once)}.")
     elif not sentences:
         sentences.append("what is stored differs from what was sent.")
-    return " ".join([*sentences, *_word_counts(diagnosis)])
+    return " ".join([*sentences, *_word_refusals(diagnosis, quote), *_word_counts(diagnosis)])
 
 
 def _word_every_run(diagnosis: Diagnosis, quote: Callable[[str], str]) -> str:
@@ -72,6 +72,12 @@ def _word_changes(outcomes: Sequence[Outcome]) -> str:
         phrases.append(f"{verb} {count if noun == last_noun else counted(count, noun)}")
         last_noun = noun
     return join_some(phrases, len(phrases))
+
+
+def _word_refusals(diagnosis: Diagnosis, quote: Callable[[str], str]) -> Iterator[str]:
+    refused = [each for each in diagnosis.services if any(warning.kind == "refused" for warning in each.warnings)]
+    if refused:
+        yield f"ECS will refuse {join_some([quote(name_in_a_row(each.resource)) for each in refused])}."
 
 
 def _word_counts(diagnosis: Diagnosis) -> Iterator[str]:

@@ -1,10 +1,8 @@
 """Writes a report as Markdown, for a pull request's comment or a job summary.
 
-Users' text stands only in code, where Markdown leaves it alone.
+Users' text stands in code wherever it is more than a plain word, so Markdown and GitHub leave it alone.
 """
 
-import html
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
@@ -24,8 +22,9 @@ from .check_text import (
     word_placeholders,
     word_stale,
 )
-from .entries import make_entries
+from .entries import Entry, make_entries
 from .headline import word_headline
+from .markdown_text import make_fence, write_code, write_prose
 from .naming import name_stack
 from .rows import Row, make_rows, word_unchanged
 from .summary import count_by_policy
@@ -74,7 +73,7 @@ def _write_opening(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[st
     if diagnosis.kind == "change":
         yield _quote_block(diff_text.render_comparison(diagnosis, report))
         return
-    yield f"**{_quote_inline(name_stack(diagnosis, report))}: {word_headline(diagnosis, _quote_inline)}**"
+    yield f"**{write_code(name_stack(diagnosis, report))}: {word_headline(diagnosis, write_code)}**"
     rows = make_rows(diagnosis)
     if not rows:
         return
@@ -85,40 +84,29 @@ def _write_opening(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[st
 
 
 def _write_row(row: Row) -> str:
-    reasons = []
-    for phrase in row.why:
-        users_text = _quote_inline(phrase.users_text.replace("`", "")) if phrase.users_text else ""
-        reasons.append(f"{phrase.own_words} {users_text}".strip())
-    cells = [_quote_inline(row.name), row.fate, "; ".join(reasons)]
+    cells = [row.word_names(write_code), row.fate, "; ".join(map(write_prose, row.why))]
     escaped = [cell.replace("|", "\\|") for cell in cells]
     return f"| {' | '.join(escaped)} |"
 
 
 def _write_details(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[str]:
-    """Writes each entry as a section that is folded away."""
+    """Writes the entries. Reasons, warnings and notes stay in view, and what a reviewer can skip is folded away."""
     if diagnosis.kind == "change":
         return
+    stack = name_stack(diagnosis, report) if len(report.diagnoses) > 1 else None
     for entry in make_entries(diagnosis, report):
-        places = []
-        if len(report.diagnoses) > 1:
-            places.append(name_stack(diagnosis, report))
-        if entry.place:
-            places.append(name_line(entry.place))
-        where = "".join(f" <code>{html.escape(each)}</code>" for each in places)
-        yield f"<details><summary>{entry.label}{where}</summary>\n\n{_quote_block([entry.text])}\n\n</details>"
+        text = _write_entry(entry, stack)
+        is_in_view = entry.level != "notice" or entry.label == "Note"
+        yield text if is_in_view else f"<details><summary>{entry.label}</summary>\n\n{text}\n\n</details>"
 
 
-def _quote_inline(text: str) -> str:
-    """Puts a text into a code span."""
-    fence = _make_fence(text, shortest=1)
-    needs_padding = "`" in text or not text.strip()
-    return f"{fence} {text} {fence}" if needs_padding else f"{fence}{text}{fence}"
-
-
-def _make_fence(text: str, *, shortest: int) -> str:
-    """Returns more backticks than the text has in a row, so that the text cannot end the code."""
-    longest_run = max(map(len, re.findall("`+", text)), default=0)
-    return "`" * max(shortest, longest_run + 1)
+def _write_entry(entry: Entry, stack: str | None) -> str:
+    in_stack = f" in {write_code(stack)}" if stack else ""
+    at_line = f" at {write_code(name_line(entry.place))}" if entry.place else ""
+    first = f"**{entry.label}**{in_stack}{at_line}: {write_prose(entry.statement[:_MAX_BLOCK])}".rstrip()
+    # A backslash at the end of a line breaks it, in a job summary as in a comment.
+    prose = "\\\n".join([first, *(write_prose(line[:_MAX_BLOCK]) for line in entry.details)])
+    return f"{prose}\n\n{_quote_block(entry.listing)}" if entry.listing else prose
 
 
 def _write_findings(groups: list[FindingGroup]) -> str:
@@ -144,7 +132,7 @@ def _quote_block(lines: Iterable[str]) -> str:
     text = strip_colour("\n".join(lines))
     if len(text) > _MAX_BLOCK:
         text = text[:_MAX_BLOCK].rpartition("\n")[0] + _CUT
-    fence = _make_fence(text, shortest=3)
+    fence = make_fence(text, shortest=3)
     return f"{fence}text\n{text}\n{fence}"
 
 

@@ -1,30 +1,32 @@
 """Words the table of a diagnosis: a row for each service that changes, with its fate and the reasons."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...diagnosis.result import FATES, Cause, Diagnosis, Outcome, Problem
-from ...diagnosis.signs import ITSELF, Sign
+from ...diagnosis.result import FATES, Cause, Diagnosis, Outcome, Problem, WarningKind
 from ...model import SERVICE, printable
 from ...model.text import counted
-from .causes import word_difference, word_subject
-from .naming import MAX_IN_A_LIST, MAX_IN_A_SENTENCE, join_some, name_in_a_row, noun_for
+from .briefs import join_briefs, word_edit, word_reason
+from .naming import MAX_IN_A_SENTENCE, join_some, name_in_a_row
 
+MAX_EDITS_IN_A_ROW = 8
+_MAX_REASONS_IN_WORDS = 2
 _MAX_NUMBERS = 6
-
-
-class Phrase(NamedTuple):
-    """One part of a row's reasons. Markdown must put the user's text into code, so it is kept apart."""
-
-    own_words: str
-    users_text: str = ""
+# These warnings say more about this run than the fate does, so they take its place in the row.
+_FATE_OF_WARNING: dict[WarningKind, str] = {"refused": "ECS will refuse it", "scaled-to-zero": "scaled to zero"}
 
 
 class Row(NamedTuple):
-    name: str
+    names: list[str]  # of the services that have this fate for these reasons
     fate: str
-    why: list[Phrase]
+    why: tuple[str, ...]
+
+    def word_names(self, quote: Callable[[str], str] = str) -> str:
+        """Lists the names, as in "cron, mailer + 10 more". `quote` wraps each."""
+        shown = self.names if len(self.names) <= MAX_IN_A_SENTENCE else self.names[:2]
+        names = ", ".join(map(quote, shown))
+        return names if shown is self.names else f"{names} + {len(self.names) - len(shown)} more"
 
 
 def numbered_problems(diagnosis: Diagnosis) -> list[Problem]:
@@ -43,19 +45,21 @@ def edits_by_row(diagnosis: Diagnosis) -> dict[str, list[Problem]]:
 
 
 def make_rows(diagnosis: Diagnosis) -> list[Row]:
-    """The services come first, and among them those that change on every run."""
-    numbers: dict[str, list[int]] = defaultdict(list)
+    """The gravest come first. Services with the same fate and reasons share a row, unless they have a warning."""
+    reasons: dict[str, dict[int, Problem]] = defaultdict(dict)
     for number, problem in enumerate(numbered_problems(diagnosis), 1):
         for impact in problem.reaches:
-            numbers[impact.resource.urn].append(number)
+            reasons[impact.resource.urn][number] = problem
     edits = edits_by_row(diagnosis)
     services = [each for each in diagnosis.services if each.fate != "unchanged" or each.warnings]
-    rows = []
+    rows: dict[object, Row] = {}
     for outcome in sorted((*services, *diagnosis.others), key=_gravity):
         urn = outcome.resource.urn
-        why = list(_word_reasons(outcome, numbers[urn], edits[urn]))
-        rows.append(Row(name_in_a_row(outcome.resource), _word_fate(outcome), why))
-    return rows
+        fate = _word_fate(outcome)
+        why = tuple(_word_why(outcome, reasons[urn], edits[urn])) or _word_plain_fate(outcome)
+        key = urn if outcome.warnings else (outcome.resource.type, fate, why)
+        rows.setdefault(key, Row([], fate, why)).names.append(name_in_a_row(outcome.resource))
+    return [row._replace(names=sorted(row.names)) for row in rows.values()]
 
 
 def word_unchanged(diagnosis: Diagnosis) -> Iterator[str]:
@@ -64,11 +68,15 @@ def word_unchanged(diagnosis: Diagnosis) -> Iterator[str]:
         yield f"({counted(count, 'more service')} {'is' if count == 1 else 'are'} unchanged)"
 
 
-def _gravity(outcome: Outcome) -> tuple[bool, bool, int]:
-    return outcome.resource.type != SERVICE, not outcome.recurring, FATES.index(outcome.fate)
+def _gravity(outcome: Outcome) -> tuple[bool, bool, bool, int]:
+    is_stopped = any(warning.kind in _FATE_OF_WARNING for warning in outcome.warnings)
+    return outcome.resource.type != SERVICE, not outcome.recurring, not is_stopped, FATES.index(outcome.fate)
 
 
 def _word_fate(outcome: Outcome) -> str:
+    kinds = {warning.kind for warning in outcome.warnings}
+    if grave := next((words for kind, words in _FATE_OF_WARNING.items() if kind in kinds), None):
+        return grave
     fate = outcome.fate if outcome.certain else f"may be {outcome.fate}"
     if not outcome.recurring:
         return fate
@@ -77,38 +85,39 @@ def _word_fate(outcome: Outcome) -> str:
     return f"{fate}, then {outcome.recurring} on every run"
 
 
-def _word_reasons(outcome: Outcome, numbers: Sequence[int], edits: Sequence[Problem]) -> Iterator[Phrase]:
-    if numbers:
-        noun = "reason" if len(numbers) == 1 else "reasons"
-        yield Phrase(f"{noun} {join_some(list(map(str, numbers)), _MAX_NUMBERS)}")
+def _word_why(outcome: Outcome, reasons: dict[int, Problem], edits: Sequence[Problem]) -> Iterator[str]:
+    yield from dict.fromkeys(warning.brief for warning in outcome.warnings if warning.kind == "refused")
+    yield from _word_numbered(outcome, reasons)
     if outcome.renamed:
         direction = "to" if outcome.fate == "deleted" else "from"
-        yield Phrase(f"renamed without an alias, {direction}", printable(outcome.renamed.name))
-    yield from _word_edits(outcome, edits)
-    if any(cause.exemption for cause in outcome.causes):
-        yield Phrase("exempted")
-    yield from (Phrase("but", warning.brief) for warning in outcome.warnings if warning.kind != "rename")
+        yield f'renamed without an alias, {direction} "{printable(outcome.renamed.name)}"'
+    briefs = (brief for edit in edits[:MAX_EDITS_IN_A_ROW] for brief in word_edit(edit, outcome))
+    yield from join_briefs(dict.fromkeys(briefs))
+    if len(edits) > MAX_EDITS_IN_A_ROW:
+        yield f"and {counted(len(edits) - MAX_EDITS_IN_A_ROW, 'more edit')}"
+    if any(map(_is_exempt, outcome.causes)):
+        yield "exempted"
+    said_already = ("rename", *_FATE_OF_WARNING)
+    yield from (f"but {warning.brief}" for warning in outcome.warnings if warning.kind not in said_already)
 
 
-def _word_edits(outcome: Outcome, edits: Sequence[Problem]) -> Iterator[Phrase]:
-    """The first few edits. "your edit:" is said only once."""
-    said = set()
-    for phrase in dict.fromkeys(_word_edit(edit, outcome) for edit in edits[:MAX_IN_A_SENTENCE]):
-        yield phrase._replace(own_words="") if phrase.own_words in said else phrase
-        said.add(phrase.own_words)
-    if len(edits) > MAX_IN_A_SENTENCE:
-        yield Phrase(f"and {len(edits) - MAX_IN_A_SENTENCE} more")
+def _word_numbered(outcome: Outcome, reasons: dict[int, Problem]) -> Iterator[str]:
+    """The first reasons in a few words, each with its number, and the rest by their numbers alone."""
+    numbers = list(reasons)
+    for number in numbers[:_MAX_REASONS_IN_WORDS]:
+        yield f"{word_reason(reasons[number], outcome)} (reason {number})"
+    if rest := numbers[_MAX_REASONS_IN_WORDS:]:
+        yield f"{'reason' if len(rest) == 1 else 'reasons'} {join_some(list(map(str, rest)), _MAX_NUMBERS)}"
 
 
-def _word_edit(edit: Problem, outcome: Outcome) -> Phrase:
-    causes = edit.members_like(Cause)
-    cause = next((each for each in causes[:MAX_IN_A_LIST] if each in outcome.causes), causes[0])
-    name = f'{noun_for(cause.resource)} "{printable(cause.resource.name)}"'
-    if Sign.CONTEXT in cause.signs:
-        return Phrase("", f"{name} is rebuilt")
-    if cause.difference.address == ITSELF:
-        return Phrase("your edit:", f"{name} is new")
-    has_numbers = cause.values and " -> " in word_difference(cause)
-    what = word_difference(cause) if has_numbers else word_subject(cause)
-    is_its_own = cause.resource.urn in (outcome.resource.urn, *outcome.tasks)
-    return Phrase("your edit:", what if is_its_own else f"{what} of {name}")
+def _word_plain_fate(outcome: Outcome) -> tuple[str, ...]:
+    """Why a resource comes or goes, where nothing else says it."""
+    if outcome.fate == "created":
+        return ("it is new",)
+    if outcome.fate != "deleted":
+        return ()
+    return ("it is no longer in the program" if outcome.certain else "it is missing from this preview",)
+
+
+def _is_exempt(cause: Cause) -> bool:
+    return cause.exemption is not None

@@ -64,8 +64,8 @@ def wrap_names(label: str, names: Iterable[str]) -> list[str]:
     """Lists names after a label, over as many lines as they need. No name is broken."""
     lines = [label]
     for name in names:
-        if len(lines[-1]) + len(name) > _WIDTH:
-            lines.append(" ")
+        if lines[-1] != label and len(lines[-1]) + len(name) > _WIDTH:
+            lines.append(" " * len(label))
         lines[-1] += f" {name},"
     return [*lines[:-1], lines[-1].removesuffix(",")]
 
