@@ -9,12 +9,24 @@ from ..jsontext.placeholders import Pending
 from ..model import Named, NamedAddress, Opaque, Resource
 
 
+class SentMap(NamedTuple):
+    entries: tuple[tuple[str, "Sent"], ...]
+
+
+class SentList(NamedTuple):
+    items: tuple["Sent", ...]
+
+
+Sent = SentMap | SentList | str | None  # None is what cannot be compared with the source, such as an unknown value
+
+
 class Wanted(NamedTuple):
     container: str | None  # None for an input or an option of the resource itself
     path: tuple[str, ...]  # the keys down to the field, without the indexes of lists
     values: frozenset[str] | None = None  # that are sent there, if they are known
     variable: str | None = None  # the name of a variable or a secret in that field
     is_repeated: bool = False  # the container has that variable more than once
+    content: Sent = None  # of the field
 
 
 def what_to_find(resource: Resource, address: NamedAddress) -> Wanted | None:
@@ -39,7 +51,7 @@ def what_to_find(resource: Resource, address: NamedAddress) -> Wanted | None:
             return Wanted(None, (option,))
         case (*_, str(key)) if key and (value is not None or (in_containers and _is_stray(address))):
             path = tuple(step for step in address if isinstance(step, str))
-            return Wanted(container, path, None if value is None else _as_literals(value))
+            return Wanted(container, path, None if value is None else _as_literals(value), content=_as_sent(value))
     return what_to_find(resource, address[:-1]) if address[1:] and not isinstance(address[-1], Named) else None
 
 
@@ -50,6 +62,14 @@ def _is_stray(address: NamedAddress) -> bool:
     except KeyError:
         return False
     return holder.kind == "object" and address[-1] not in holder.fields
+
+
+def _as_sent(value: Any) -> Sent:
+    if isinstance(value, OBJECTS):
+        return SentMap(tuple((key, _as_sent(each)) for key, each in value.items()))
+    if isinstance(value, (list, tuple)):
+        return SentList(tuple(_as_sent(each) for each in value))
+    return next(iter(_as_literals(value) or ()), None)
 
 
 def _as_literals(*values: Any) -> frozenset[str] | None:

@@ -14,7 +14,7 @@ from policies.live.lines import LineFinder
 from policies.model import Named
 from policies.model.resource import SourceLine
 
-from ..helpers import env, task, web
+from ..helpers import ROOT, env, task, web
 
 FLAG = (Named("web"), "environment", Named("FLAG"), "value")
 FAULTY = web(environment=env(("FLAG", None)))
@@ -203,3 +203,58 @@ def test_a_field(check, address, line):
     lines = ["make( @made", 'memory="1 GB",', 'container={"memory": 128,', '"health_check": {},', '"cpus": 1})']
     lines[line] += " @here"
     check({"a.py": "\n".join(lines)}, address, web(healthCheck={"command": ["a"]}, cpus=1), memory="1 GB")
+
+
+SUBNETS = ("networkConfiguration", "subnets")
+PY_NET, PY_MAKE = 'net = {"subnets": usual()}\n', "make(network_configuration=net) @made"
+TS_NET, TS_MAKE = "let net = { subnets: usual() };\n", "make({ networkConfiguration: net }); @made"
+PY_CLASS = (
+    f"class A:\n def __init__(self):\n  self.{PY_NET} def make(self):\n  {PY_MAKE.replace('=net', '=self.net')}\n"
+)
+TS_CLASS = f"class A {{\nnet = {{ subnets: usual() }};\nmake() {{ {TS_MAKE.replace(': net', ': this.net')}\n}}\n"
+DEFAULTS = {
+    "py: an item, in a method": PY_CLASS + ' def tune(self):\n  self.net["subnets"] = load()',
+    "py: a union, in a method": PY_CLASS + " def tune(self):\n  self.net |= load()",
+    "py: an update, in a method": PY_CLASS + " def tune(self):\n  self.net.update(subnets=load())",
+    "py: a member, in a method": PY_CLASS + " def tune(self):\n  self.net = load()",
+    "py: from outside the class": PY_CLASS + 'a = A()\na.net["subnets"] = load()',
+    "py: an alias": PY_NET + "alias = net\nalias.update(load())\n" + PY_MAKE,
+    "py: a holder": PY_NET + 'all = {"n": net}\nall["n"]["subnets"] = load()\n' + PY_MAKE,
+    "py: a parameter": PY_NET + "def tune(n):\n n.update(load())\ntune(net)\n" + PY_MAKE,
+    "py: another key": PY_NET.replace("\n", " @here\n") + 'alias = net\nalias["x"] = load()\n' + PY_MAKE,
+    "py: another map": PY_NET.replace("\n", " @here\n") + 'other = {}\nother["subnets"] = load()\n' + PY_MAKE,
+    "py: more keywords": PY_NET.replace("\n", " @here\n") + PY_MAKE.replace("=net", "=net, **load()"),
+    "py: the list that is sent": 'net = {"subnets": ["b", "a"]} @here\n' + PY_MAKE,
+    "py: a shorter list": 'net = {"subnets": ["a"]}\n' + PY_MAKE,
+    "py: a longer list": 'net = {"subnets": ["a", "b", "c"]}\n' + PY_MAKE,
+    "py: other items": 'net = {"subnets": ["a", "c"]}\n' + PY_MAKE,
+    "ts: a member, in a method": TS_CLASS + "tune() { this.net.subnets = load(); } }",
+    "ts: Object.assign, in a method": TS_CLASS + "tune() { Object.assign(this.net, load()); } }",
+    "ts: an alias": TS_NET + "const alias = net;\nalias.subnets = load();\n" + TS_MAKE,
+    "ts: an outer variable": TS_NET + "function tune() { net = load(); }\ntune();\n" + TS_MAKE,
+    "ts: a later spread": TS_NET + TS_MAKE.replace(": net", ": net, ...load()"),
+    "ts: an earlier spread": TS_NET.replace("\n", " @here\n") + TS_MAKE.replace("({", "({ ...load(),"),
+}
+
+
+@pytest.mark.parametrize("case", DEFAULTS)
+def test_a_default_that_may_be_overwritten_is_not_named(check, case):
+    check({f"a.{case[:2]}": DEFAULTS[case]}, SUBNETS, networkConfiguration={"subnets": ["a", "b"]})
+
+
+def test_a_variable_that_an_alias_overwrites_is_not_named(check):
+    check({"a.py": 'env = {"FLAG": a}\nalias = env\nalias["FLAG"] = b\n' + py(PY_PAIRS)})
+
+
+def test_the_truth_programs_default_subnets_are_not_named(check):
+    program = (ROOT / "scripts" / "truth" / "program.py").read_text(encoding="utf-8")
+    program, count = re.subn(r'(make\("aws:ecs/service:Service".*)', r"\1 @made", program)
+    assert count == 1
+    subnets = [f"subnet-{each}" for each in "fedcba"]
+    check({"a.py": program}, SUBNETS, networkConfiguration={"subnets": subnets})
+
+
+@pytest.mark.parametrize(("timeout", "mark"), [(5, " @here"), (9, "")])
+def test_a_map_is_named_only_if_its_content_is_sent(check, timeout, mark):
+    program = f"make({{ container: {{ @made\nhealthCheck: {{ timeout: {timeout} }} }} }});{mark}"
+    check({"a.ts": program}, (Named("web"), "healthCheck"), web(healthCheck={"timeout": 5}))

@@ -144,6 +144,7 @@ class _Reader:
 
     def _read_function(self, name: str, parameters: Tokens, body: Tokens) -> Scope:
         scope = Scope(self._scope.file, self._scope, name)
+        self._module.functions.append(scope)
         inner = _Reader(self._module, scope)
         for index, written in enumerate(filter(None, split(parameters))):
             parameter = _without(written, _MODIFIERS)

@@ -1,4 +1,4 @@
-"""What the functions that a program does not define do with the lists and maps that they are given."""
+"""Models what built-in and library functions, such as `Object.entries`, return for the lists and maps they get."""
 
 import re
 from dataclasses import replace

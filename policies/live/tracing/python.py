@@ -123,6 +123,7 @@ class _Reader:
     def _open_function(self, name: str, parameters: ast.arguments) -> "_Reader":
         """Makes a function's scope with its parameters, and returns the reader for its body."""
         scope = Scope(self._scope.file, self._scope, name)
+        self._module.functions.append(scope)
         positional = [each.arg for each in (*parameters.posonlyargs, *parameters.args)]
         by_keyword = [each.arg for each in parameters.kwonlyargs]
         defaults: dict[str, ast.expr | None] = dict(zip(by_keyword, parameters.kw_defaults, strict=True))
@@ -204,7 +205,7 @@ class _Reader:
         arguments = [self._read(each) for each in node.args]
         keywords = [
             self._entry(syntax.Literal(each.arg, self._place(each)) if each.arg else None, each.value)
-            for each in node.keywords
+            for each in sorted(node.keywords, key=lambda each: bool(each.arg))  # `**more` cannot override a keyword
         ]
         lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
         call = syntax.Call(callee, arguments, syntax.MapOf(keywords), self._scope, lines)

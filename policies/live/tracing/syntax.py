@@ -11,7 +11,7 @@ CONSTRUCTORS = ("constructor", "__init__")
 
 
 class Expression:
-    """An expression. One of this class itself is one that is not understood, so it may have any value."""
+    """The base class of expressions. Its only direct instance is `NOT_UNDERSTOOD`, which may have any value."""
 
 
 NOT_UNDERSTOOD = Expression()
@@ -28,7 +28,7 @@ class Literal(Expression):
 
 @dataclass(eq=False)
 class Name(Expression):
-    """A use of a variable. A member of the class around it is named `this.member`, in every language."""
+    """A use of a variable. Python's `self.member` is named `this.member`, as in TypeScript."""
 
     name: str
     position: int  # grows through the file
@@ -143,6 +143,15 @@ class Write:
 
 
 @dataclass(eq=False)
+class Change:
+    """A statement that changes a list or a map in place, so that every alias of it sees the change."""
+
+    variable: Name
+    path: list[Expression | str]  # the keys from the variable down to what is changed
+    entries: Expression | None  # what is put into it, or None if it is replaced as a whole
+
+
+@dataclass(eq=False)
 class Scope(Expression):
     """A file, a class or a function. As an expression it is that function."""
 
@@ -153,12 +162,17 @@ class Scope(Expression):
     given_to: Call | None = None  # the call that has this callback as an argument
     writes: dict[str, list[Write]] = field(default_factory=dict)  # by variable, in the order of their positions
     returns: list[Expression] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    # By variable, its first change since it was assigned. Later changes share that use, so it is looked up once.
+    _first_changed: dict[str, Name] = field(default_factory=dict)
 
     def write(self, name: str, kind: WriteKind, value: Expression, position: int, block: range = EVERYWHERE) -> None:
-        """Records a write in the scope whose code sees it.
+        """Records a write in the scope that owns the variable, which may be one around this one.
 
         What a named function adds to an outer variable stays in that function, since it may never be called.
         """
+        if kind is not WriteKind.ADDS:
+            self._first_changed.pop(name, None)
         owner = self
         if name.startswith("this."):
             may_leave_a_method = kind is not WriteKind.ADDS
@@ -172,17 +186,33 @@ class Scope(Expression):
     def assign(self, target: Expression, value: Expression, place: SourceLine, position: int, block: range) -> None:
         """Records `target = value`, where the target is a variable or lies within one."""
         if isinstance(target, Name):
+            if self.parent and self.name and target.name not in self.writes and not target.name.startswith("this."):
+                self._record_change(target, None)  # a function assigns to an outer variable
             self.write(target.name, WriteKind.ASSIGNS, value, position, block)
         elif isinstance(target, Member):
-            key = Literal(target.key, place) if isinstance(target.key, str) else target.key
-            self.add(target.owner, MapOf([Entry(key, value)]), place, position)
+            self.add(target.owner, _map_with(target.key, value, place), place, position)
 
     def add(self, target: Expression, value: Expression, place: SourceLine, position: int) -> None:
         """Records that the items or entries of `value` are added to `target`."""
+        if not isinstance(value, ListOf):  # new items overwrite nothing
+            self._record_change(target, value)
+        while isinstance(target, Member):
+            value = _map_with(target.key, value, place)
+            target = target.owner
         if isinstance(target, Name):
             self.write(target.name, WriteKind.ADDS, value, position)
-        else:
-            self.assign(target, value, place, position, EVERYWHERE)
+
+    def _record_change(self, target: Expression, entries: Expression | None) -> None:
+        path: list[Expression | str] = []
+        while isinstance(target, Member):
+            path.insert(0, target.key)
+            target = target.owner
+        if isinstance(target, Name):
+            self.changes.append(Change(self._first_changed.setdefault(target.name, target), path, entries))
+
+
+def _map_with(key: Expression | str, value: Expression, place: SourceLine) -> MapOf:
+    return MapOf([Entry(Literal(key, place) if isinstance(key, str) else key, value)])
 
 
 @dataclass
@@ -192,6 +222,7 @@ class Module:
     scope: Scope
     calls: dict[int, list[Call]] = field(default_factory=dict)  # by the line that a stack trace gives for them
     star_imports: list[Import] = field(default_factory=list)
+    functions: list[Scope] = field(default_factory=list)  # at any depth, with methods and callbacks
 
     def record_call(self, call: Call, name_line: int, end: int) -> Call:
         """Indexes a call by its lines, and notes its callbacks and what it adds to a variable."""
@@ -205,7 +236,8 @@ class Module:
             if call.name in ("push", "unshift", "append", "insert"):
                 call.scope.add(call.callee.owner, ListOf(call.arguments), place, end)
             elif call.name in ("extend", "update"):
-                call.scope.add(call.callee.owner, next(iter(call.arguments), call.keywords), place, end)
+                for added in (*call.arguments, *([call.keywords] if call.keywords.entries else [])):
+                    call.scope.add(call.callee.owner, added, place, end)
             elif call.name in ("set", "setdefault") and len(call.arguments) == 2:
                 call.scope.add(call.callee.owner, MapOf([Entry(*call.arguments)]), place, end)
             elif call.name == "assign" and call.arguments:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -13,6 +14,7 @@ from . import syntax
 from .data import read_data
 from .javascript import read_javascript
 from .library import APPLIES, LOOPS, call_library
+from .overwrites import Overwrites
 from .python import read_python
 from .syntax import EVERYWHERE, Call, Expression, Module, Scope, Write, WriteKind
 from .values import (
@@ -76,7 +78,7 @@ class _Config(Value):
 
 
 class Tracer:
-    """Reads a file when a value first leads to it, and never twice."""
+    """Works out the values of a program's expressions. It reads each file once, when a value first leads to it."""
 
     def __init__(self, files: FileResolver, config_files: Sequence[str]) -> None:
         """`config_files` are the project's file and then the stack's, which overrides it."""
@@ -86,6 +88,7 @@ class Tracer:
         self._run_of_file = cache(_Run)
         self._data = cache(self._read_data)
         self._exported = cache(self._find_export)
+        self._overwrites = cache(self._find_overwrites)
         self._calls_left = _MAX_CALLS
 
     def calls_at(self, frame: SourceLine) -> list[Call]:
@@ -106,6 +109,37 @@ class Tracer:
 
     def evaluate_data(self, expression: Expression, file: str) -> Values:
         return self._evaluate(expression, _Run(Scope(file)))
+
+    def may_be_overwritten(self, key: Text, files: frozenset[str]) -> bool:
+        """Whether another statement may overwrite a key. It looks in the key's file and in these files."""
+        return any(self._overwrites(file).may_overwrite(key) for file in {key.place.file, *files})
+
+    def _find_overwrites(self, name: str) -> Overwrites:
+        """Follows each change in a file to the maps that it changes. A function is followed once for each call."""
+        overwrites = Overwrites()
+        if not (file := self._files.own_file(name)):
+            return overwrites
+        module = self._module(file)
+        callers: dict[str, list[Frames]] = defaultdict(list)
+        for line, calls in module.calls.items():
+            for call in calls:
+                callers[call.name].append((SourceLine(file, line),))
+        for scope in (each for each in (module.scope, *module.functions) if each.changes):
+            for frames in (scope.name and callers.get(scope.name)) or [()]:
+                self._calls_left = _MAX_CALLS
+                self._record_changes(self._enter(scope, None, frames), overwrites)
+        return overwrites
+
+    def _record_changes(self, run: _Run, overwrites: Overwrites) -> None:
+        look_up = cache(partial(self._evaluate, run=run))
+        for change in run.scope.changes:
+            targets = look_up(change.variable)
+            for key in change.path:
+                targets = self._member(targets, key) if isinstance(key, str) else self._index(targets, look_up(key))
+            if change.entries:
+                overwrites.record(targets, self._evaluate(change.entries, run))
+            else:
+                overwrites.record_replacement(targets)
 
     def _read_data(self, file: str) -> Values:
         return self.evaluate_data(read_data(file, SourceText.read(file).written), file)

@@ -1,4 +1,4 @@
-"""What an expression may be worth, as far as the source shows. An empty list of values means that there is none."""
+"""The values that an expression may have, as far as the source shows. An empty list stands for null or undefined."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,7 @@ from ...model.resource import SourceLine
 
 
 class Value:
-    """A value. One of this class itself is one that the source does not show."""
+    """The base class of values. Its only direct instance is `UNKNOWN`, a value that the source does not show."""
 
 
 UNKNOWN = Value()
@@ -24,7 +24,7 @@ class Later:
 
     def get(self) -> Values:
         if self._values is None:
-            self._values = [UNKNOWN]  # what a value that is defined by itself finds
+            self._values = [UNKNOWN]  # ends the recursion if the work needs its own result
             self._values = list(dict.fromkeys(self._work()))
         return self._values
 
@@ -36,7 +36,7 @@ class Text(Value):
     text: str
     place: SourceLine
     is_template: bool = False
-    value: Later | None = None  # what it is the key of
+    value: Later | None = None  # for the key of a map, the value under it
     is_doubtful: bool = False  # a value that the source does not show may take its place
 
 
@@ -54,7 +54,7 @@ class Keys(Value):
 
     keys: dict[str, list[Text]] = field(default_factory=dict)  # a key has several places if the source leaves it open
     has_unknown_keys: bool = False
-    is_doubtful: bool = False  # it comes from a list whose place an unknown one may take
+    is_doubtful: bool = False  # it, or what holds it, may be replaced by another value
 
     @cached_property
     def _by_spelling(self) -> dict[str, list[Text]]:
