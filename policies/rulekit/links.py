@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ..ecs.task_fields import read_revision
 from ..model import TASK_DEFINITION, Node, Resource, Stack
-from ..model.resource_types import CLUSTER, TARGET_GROUPS
+from ..model.resource_types import CLOUD_MAP_SERVICE, CLUSTER, TARGET_GROUPS
 
 
 @dataclass(frozen=True)
@@ -77,13 +77,31 @@ def task_run_by(service: Resource, stack: Stack) -> Resource | None:
 
 def find_target_groups(service: Resource, reference: Node, stack: Stack) -> list[Resource]:
     """The group with this ARN or, while that is unknown, each group that `loadBalancers` is built from."""
-    keys = sorted(service.sources("loadBalancers", *TARGET_GROUPS)) if reference.unknown else [reference.text or ""]
-    return [group for key in keys if (group := _by_urn_and_arn(stack).get(key))]
+    return _find_referred(service, reference, stack, *TARGET_GROUPS)
+
+
+def find_cloud_map_services(service: Resource, stack: Stack) -> list[Resource]:
+    """The Cloud Map service that the service registers in or, while its ARN is unknown, each that it may be."""
+    return _find_referred(service, service["serviceRegistries"]["registryArn"], stack, CLOUD_MAP_SERVICE)
+
+
+def find_clusters(service: Resource, stack: Stack) -> list[Resource]:
+    """The clusters of this stack that the service's input `cluster` may refer to, by ARN or by name."""
+    reference = service["cluster"]
+    name = "default" if reference.absent else reference.text
+    named = [cluster for cluster in stack.resources_of_type(CLUSTER) if name and cluster["name"].text == name]
+    return named or _find_referred(service, reference, stack, CLUSTER)
+
+
+def _find_referred(service: Resource, reference: Node, stack: Stack, *types: str) -> list[Resource]:
+    """The resource with this ARN or, while that is unknown, each of `types` that the input is built from."""
+    keys = sorted(service.sources(str(reference.address[0]), *types)) if reference.unknown else [reference.text or ""]
+    return [found for key in keys if (found := _by_urn_and_arn(stack).get(key)) and found.type in types]
 
 
 @lru_cache(maxsize=1)
 def _by_urn_and_arn(stack: Stack) -> dict[str, Resource]:
-    resources = stack.resources_of_type(TASK_DEFINITION, *TARGET_GROUPS)
+    resources = stack.resources_of_type(TASK_DEFINITION, CLUSTER, CLOUD_MAP_SERVICE, *TARGET_GROUPS)
     return {key: each for each in resources for key in (each.urn, each.output("arn").text) if key}
 
 

@@ -1,8 +1,10 @@
-"""Flags a service on which Pulumi manages what CodeDeploy or an external controller deploys.
+"""Flags a service on which Pulumi manages what CodeDeploy deploys.
 
 Each blue/green deployment by CodeDeploy changes the service's task definition and target group. Pulumi tries to put
-them back, and ECS refuses the update. Under CodeDeploy, `platformVersion: LATEST` reads back as a number. Under the
-`EXTERNAL` controller, the task definition and load balancers belong to task sets.
+them back, and ECS refuses the update. Under CodeDeploy, `platformVersion: LATEST` reads back as a number.
+
+Under the `EXTERNAL` controller, ECS refuses to create a service with a task definition or load balancers, so
+`ignoreChanges` does not help. `service-errors` reports that.
 """
 
 from collections.abc import Iterator
@@ -15,14 +17,8 @@ _DEPLOYED_INPUTS = ("taskDefinition", "loadBalancers")
 
 
 def check(service: Resource, _: Context) -> Iterator[Finding]:
-    controller = service["deploymentController"]["type"].text
-    if controller == "CODE_DEPLOY":
-        yield from _code_deploy(service)
-    elif controller == "EXTERNAL":
-        yield from _external(service)
-
-
-def _code_deploy(service: Resource) -> Iterator[Finding]:
+    if service["deploymentController"]["type"].text != "CODE_DEPLOY":
+        return
     if watched := [name for name in _DEPLOYED_INPUTS if not _ignores_deployments(service, name)]:
         yield service[watched[0]].finding(
             f"CodeDeploy deploys this service, but Pulumi still manages {listed(watched)}",
@@ -48,16 +44,6 @@ def _ignores_deployments(service: Resource, name: str) -> bool:
     return all(service.ignores(name, index, "targetGroupArn") for index in indexes)
 
 
-def _external(service: Resource) -> Iterator[Finding]:
-    if given := [name for name in _DEPLOYED_INPUTS if service[name].is_set and not service.ignores(name)]:
-        yield service[given[0]].finding(
-            f"an external controller deploys this service, but the program sets {listed(given)}",
-            "Under that controller only task sets have those, so Pulumi and ECS never agree",
-            f"move {listed(given)} to an `aws.ecs.TaskSet`, or {how_to_ignore(service, *given)}",
-            explains=[service[name] for name in given],
-        )
-
-
 _BLUE = "arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/blue/1"
 _BLUE_GREEN = {
     "deploymentController": {"type": "CODE_DEPLOY"},
@@ -67,7 +53,7 @@ _BLUE_GREEN = {
 
 RULE = Rule(
     name="service-external-deploys",
-    description="Pulumi should leave alone what CodeDeploy or an external controller deploys.",
+    description="Pulumi should leave alone what CodeDeploy deploys.",
     title="Outside deployments are left alone",
     level="advisory",
     severity="high",

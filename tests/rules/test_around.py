@@ -210,6 +210,8 @@ def test_capacity_provider_group(stack, paths):
 
 
 def connect(version=None, ignored=(), **block):
+    if "services" in block:  # ECS refuses an entry without an alias
+        block["services"] = [{"client_alias": [{"port": 80}], **entry} for entry in block["services"]]
     return service(service_connect_configuration=block, provider_version=version, ignore_changes=ignored)
 
 

@@ -1,4 +1,4 @@
-"""What CreateService refuses."""
+"""Where a service disagrees with its task definition and its target groups."""
 
 from dataclasses import replace
 
@@ -25,11 +25,12 @@ def balancer(name="web", port=80):
 
 
 def connect(name, enabled=True):
-    return {"service_connect_configuration": {"enabled": enabled, "services": [{"port_name": name}]}}
+    published = {"port_name": name, "client_alias": [{"port": 80}]}
+    return {"service_connect_configuration": {"enabled": enabled, "services": [published]}}
 
 
 def strategy(*names):
-    return {"capacity_provider_strategies": [{"capacity_provider": name} for name in names]}
+    return {"capacity_provider_strategies": [{"capacity_provider": name, "weight": 1} for name in names]}
 
 
 def managed(name):
@@ -80,9 +81,6 @@ def test_each_refusal_is_one_finding(arguments, path):
         (balancer("app"), web(name=PLACEHOLDER)),
         (balancer("app"), web(image=UNKNOWN)),
         (balancer(port=81), web(portMappings=[{"containerPortRange": PLACEHOLDER}])),
-        (balancer(port=81) | {"deployment_controller": {"type": "EXTERNAL"}},),
-        (balancer(port=81) | {"ignore_changes": ["task_definition"]},),
-        (balancer(port=81) | {"ignore_changes": ["load_balancers"]},),
         (balancer() | NETWORK, None, "awsvpc", [group(target_type=UNKNOWN)]),
         (balancer() | NETWORK, None, "awsvpc", [group(), group("other", target_type="ip")]),
         (NETWORK, None, UNKNOWN),

@@ -62,7 +62,7 @@ def test_the_latest_platform_matters_only_under_code_deploy():
 
 
 def test_an_external_controller():
-    assert found(service(**EXTERNAL, task_definition="api")) == [("service-external-deploys", "taskDefinition")]
+    assert found(service(**EXTERNAL, task_definition="api")) == [("service-errors", "taskDefinition")]
     assert found(service(**EXTERNAL, load_balancers=[]), service(deployment_controller=UNKNOWN)) == []
 
 
