@@ -12,6 +12,12 @@ inputs:
     default: "false"
   config:
     description: A policy config file, with its exemptions.
+  policy-packs:
+    description: >-
+      The folders of local policy packs to preview with, so that their remediations apply. Give one on each line, or
+      separate them with commas. A relative path starts at the workspace, not at `work-dir`.
+  policy-pack-configs:
+    description: The config files of those packs, in the same form and order. Give one for each pack, or none.
   fail-on:
     description: What fails the step, as for `ecs-diff-guard why --fail-on`.
   replay:
@@ -48,6 +54,8 @@ runs:
         GUARD_STACK: ${{ inputs.stack-name }}
         GUARD_REFRESH: ${{ inputs.refresh }}
         GUARD_CONFIG: ${{ inputs.config }}
+        GUARD_PACKS: ${{ inputs.policy-packs }}
+        GUARD_PACK_CONFIGS: ${{ inputs.policy-pack-configs }}
         GUARD_FAIL_ON: ${{ inputs.fail-on }}
         GUARD_REPLAY: ${{ inputs.replay }}
       run: |
@@ -58,6 +66,27 @@ runs:
         if [[ $GUARD_FAIL_ON ]]; then arguments+=("--fail-on=$GUARD_FAIL_ON"); fi
         if [[ $GUARD_REFRESH == [Tt][Rr][Uu][Ee] ]]; then arguments+=(--refresh); fi
         if [[ $GUARD_REPLAY == [Tt][Rr][Uu][Ee] ]]; then arguments+=(--replay); fi
+
+        # Fills `paths` from a list in the format of pulumi/actions. Pulumi runs in `work-dir`, so they are made absolute.
+        read_paths() {
+          paths=()
+          while read -r path; do
+            if [[ $path == /* ]]; then paths+=("$path"); elif [[ $path ]]; then paths+=("$PWD/$path"); fi
+          done <<< "$(tr ',\r' '\n\n' <<< "$1")"
+        }
+        read_paths "$GUARD_PACKS"
+        packs=("${paths[@]}")
+        read_paths "$GUARD_PACK_CONFIGS"
+        configs=("${paths[@]}")
+        if (( ${#configs[@]} > 0 && ${#configs[@]} != ${#packs[@]} )); then
+          counts="policy-packs lists ${#packs[@]}, but policy-pack-configs lists ${#configs[@]}"
+          echo "::error title=ecs-diff-guard::$counts. Give one config for each pack, or none."
+          exit 2
+        fi
+        if (( ${#packs[@]} > 0 )); then arguments+=(--); fi
+        for pack in "${packs[@]}"; do arguments+=(--policy-pack "$pack"); done
+        for config in "${configs[@]}"; do arguments+=(--policy-pack-config "$config"); done
+
         code=0
         "$GUARD_FOLDER/venv/bin/ecs-diff-guard" why "${arguments[@]}" || code=$?
         if [[ -f $GUARD_FOLDER/why.md ]]; then cat "$GUARD_FOLDER/why.md" >> "$GITHUB_STEP_SUMMARY"; fi

@@ -97,6 +97,26 @@ def test_the_action(stack):
     assert (code, len(github.comments), (stack.folder / "hacked").exists()) == (2, 2, False), log
 
 
+def test_a_stack_that_relies_on_a_remediation_passes_with_its_pack(stack):
+    stack.write_program(program(SOURCE))
+    stack.initialise()
+    pack, config = "the pack", "$(touch ran) config.json"
+    (stack.folder / pack).symlink_to(ROOT)
+    shutil.copy(ROOT / "configs" / "remediate.json", stack.folder / config)
+    job, github = Job(stack), GitHub(TOKEN)
+    inputs = {"work-dir": "project", "stack-name": "dev", "policy-packs": f"\n  {pack} \r\n\n"}
+
+    # `test_the_action` shows that the same program fails without the pack.
+    code, log = job.run(github, **inputs, **{"policy-pack-configs": f"{config},\n"})
+    assert code == 0, log
+    assert "| `api` | created |" in github.comments[0]["body"]
+    assert list(stack.folder.rglob("ran")) == []
+
+    code, log = job.run(github, **inputs, **{"policy-pack-configs": "a.json, b.json\n/c.json"})
+    assert code == 2, log
+    assert "policy-packs lists 1, but policy-pack-configs lists 3" in log
+
+
 def test_no_expression_reaches_a_script_and_one_step_has_the_token():
     steps = ACTION["runs"]["steps"]
     assert [step["name"] for step in steps if "${{" in step["run"]] == []
