@@ -41,7 +41,8 @@ def _protocol(protocol: Node) -> Iterator[Finding]:
     if word in _PROTOCOLS:
         problem, fix, edits = "is not in lower case", f"write `{word}`", protocol.set(word, safe=False)
     else:
-        problem, fix, edits = "is neither `tcp` nor `udp`", "write one of those; HTTP and gRPC go in `appProtocol`", []
+        problem, edits = "is neither `tcp` nor `udp`", []
+        fix = "write `tcp` or `udp` as the `protocol`; HTTP and gRPC go in `appProtocol`"
     inferred = protocol.text != "http"  # the one word that a report shows
     consequence = f"ECS rewrites it{_INFERRED if inferred else ''}, {_LIKELY_REPLACES}"
     yield replace(protocol.finding(f"{protocol} {problem}", consequence, fix, edits, [protocol]), inferred=inferred)
