@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from policies.jsontext.placeholders import IN_TEMPLATES
 from policies.model import InFile, Opaque
 
 from ..helpers import env, found, message, task, web
@@ -54,6 +55,7 @@ def adding(capability):
 FIRELENS = web(**logs("awsfirelens"))
 FROM_S3 = {"config-file-type": "s3", "config-file-value": "arn:aws:s3:::bucket/a.conf"}
 PREFIXED = logs(options={**LOG_OPTIONS, "awslogs-stream-prefix": "p"})
+PROXY = {"containerName": "web", "properties": {"ProxyIngressPort": "15000", "EgressIgnoredIPs": ""}}
 RANGE = {"containerPortRange": "10-20"}
 
 REFUSED = [
@@ -68,7 +70,7 @@ REFUSED = [
     (task(*(web(name=f"c{number}") for number in range(11))), "containerDefinitions"),
     (task(web(environment=env(("A", "é" * 33_000)))), "containerDefinitions"),
     (task(web(**health(interval=4))), "healthCheck.interval"),
-    (task(web(**health(timeout=121))), "healthCheck.timeout"),
+    (task(web(**health(timeout=61))), "healthCheck.timeout"),
     (task(web(**health(retries=11))), "healthCheck.retries"),
     (task(web(**health(startPeriod=301))), "healthCheck.startPeriod"),
     (task(web(restartPolicy={"enabled": True, "restartAttemptPeriod": 59})), "restartPolicy.restartAttemptPeriod"),
@@ -84,7 +86,7 @@ REFUSED = [
     (task(web(**after("db", "COMPLETE")), db(essential=True)), "dependsOn[0].condition"),
     (task(web(mountPoints=[{"sourceVolume": "data"}])), "mountPoints[0].sourceVolume"),
     (task(web(volumesFrom=[{"sourceContainer": "db"}])), "volumesFrom[0].sourceContainer"),
-    (task(web(), proxyConfiguration={"containerName": "envoy"}), "proxyConfiguration.containerName"),
+    (task(web(), proxyConfiguration={**PROXY, "containerName": "envoy"}, **AWSVPC), "proxyConfiguration.containerName"),
     (task(web(**ports({"hostPort": 80}))), "portMappings[0].containerPort"),
     (task(web(**ports({"containerPort": 80, "hostPort": 81})), networkMode="host"), "portMappings[0].hostPort"),
     (task(*(c(**ports({"containerPort": 80, "hostPort": 80})) for c in (web, db))), "portMappings[0].hostPort"),
@@ -188,8 +190,12 @@ ACCEPTED = [
     task(web(**ports(*({"containerPort": 53, "hostPort": 53, "protocol": word} for word in ("tcp", "udp"))))),
     task(web(**ports({"containerPort": 80, "hostPort": 0}, {"containerPort": 81, "hostPort": 0})), **AWSVPC),
     task(web(**ports(RANGE, {"containerPortRange": "21-30"}, {**RANGE, "protocol": "udp"}))),
-    task(web(), **FARGATE, runtimePlatform={"operatingSystemFamily": "WINDOWS", "cpuArchitecture": "ARM64"}),
-    task(web(**health(timeout=120, startPeriod=0), **adding("SYS_PTRACE")), **FARGATE),
+    task(
+        web(),
+        **FARGATE | {"cpu": "1024", "memory": "2048"},
+        runtimePlatform={"operatingSystemFamily": "WINDOWS", "cpuArchitecture": "ARM64"},
+    ),
+    task(web(**health(timeout=60, startPeriod=0), **adding("SYS_PTRACE")), **FARGATE),
     task(web(), **FARGATE | {"cpu": "32768", "memory": "249856"}),
     task(web(), **FARGATE | {"cpu": "65536"}),
     task(web(hostname="", links=[], disableNetworking=False), **FARGATE, ipcMode="", placementConstraints=[]),
@@ -234,7 +240,7 @@ def test_what_ecs_accepts_is_not_flagged(resource):
         task(web(**logs(options=[]))),
         task(web(**logs("AWSFIRELENS")), router()),
         task({"secrets": [SECRET], **logs("awsfirelens")}),
-        task(proxyConfiguration={"containerName": "envoy"}),
+        task(proxyConfiguration={**PROXY, "containerName": "envoy"}, **AWSVPC),
     ],
 )
 def test_what_the_schema_reports_is_not_reported_again(resource):
@@ -248,3 +254,119 @@ def test_a_cycle_is_shown_in_the_direction_of_its_dependencies():
 
 def test_a_fargate_size_comes_with_the_sizes_that_exist():
     assert "`2048` to `8192`, in steps of 1024" in message(task(web(), **FARGATE | {"cpu": "1024"}))
+
+
+EFS = "volumes[0].efsVolumeConfiguration"
+POINT = {"authorizationConfig": {"accessPointId": "fsap-1"}}
+IAM = {"authorizationConfig": {"iam": "ENABLED"}}
+DISK = {"ephemeralStorage": {"sizeInGib": 30}}
+AT_LAUNCH = {"volumes": [{"name": "data", "configureAtLaunch": True}]}
+
+
+def efs(**settings):
+    return task(web(), volumes=[{"name": "data", "efsVolumeConfiguration": {"fileSystemId": "fs-1", **settings}}])
+
+
+def on_system(family, cpu, **inputs):
+    size = {"cpu": cpu, "memory": "2048", "runtimePlatform": {"operatingSystemFamily": family}}
+    return task(web(), **FARGATE | size | inputs)
+
+
+def proxied(properties):
+    return task(web(), proxyConfiguration={**PROXY, "properties": properties}, **AWSVPC)
+
+
+def mounting(volume):
+    return {"mountPoints": [{"sourceVolume": volume, "containerPath": "/data"}]}
+
+
+def in_file(resource, holds):
+    return replace(resource, written=InFile(holds=holds))
+
+
+# For each path, the tasks that ECS refuses there, and their neighbours on which the rule is silent.
+NEIGHBOURS = {
+    "healthCheck.timeout": ([task(web(**health(timeout=61)))], [task(web(**health(timeout=60)))]),
+    "startTimeout": ([task(web(startTimeout=1))], [task(web(startTimeout=2))]),
+    "stopTimeout": ([task(web(stopTimeout=0)), task(web(stopTimeout=1), **FARGATE)], [task(web(stopTimeout=2))]),
+    f"{EFS}.rootDirectory": (
+        [efs(rootDirectory="/a", **POINT), efs(rootDirectory="/a", authorizationConfig={"accessPointId": UNKNOWN})],
+        [
+            *(efs(rootDirectory=root, **POINT) for root in ("/", "", None, UNKNOWN)),
+            efs(rootDirectory="/a"),
+            efs(rootDirectory="/a", authorizationConfig={"accessPointId": ""}),
+            efs(rootDirectory="/a", authorizationConfig=UNKNOWN),
+        ],
+    ),
+    f"{EFS}.authorizationConfig.iam": (
+        [efs(**IAM), efs(**IAM, transitEncryption="DISABLED")],
+        [
+            *(efs(**IAM, transitEncryption=value) for value in ("ENABLED", UNKNOWN, Opaque.HIDDEN)),
+            efs(authorizationConfig={"iam": "DISABLED"}),
+        ],
+    ),
+    f"{EFS}.transitEncryptionPort": (
+        [efs(transitEncryptionPort=2999.0)],
+        [
+            efs(transitEncryptionPort=2999, transitEncryption="ENABLED"),
+            *(efs(transitEncryptionPort=port) for port in (0, UNKNOWN)),
+        ],
+    ),
+    "ephemeralStorage": (
+        [task(web(), **DISK, requiresCompatibilities=["EC2"])],
+        [
+            task(web(), **DISK, **FARGATE),
+            task(web(), **DISK, **FARGATE | {"requiresCompatibilities": ["EC2", "FARGATE"]}),
+            *(task(web(), **DISK, requiresCompatibilities=types) for types in (None, UNKNOWN, ["EC2", UNKNOWN])),
+        ],
+    ),
+    "cpu": (
+        [on_system("WINDOWS_SERVER_2022_CORE", "512")],
+        [
+            *(on_system("WINDOWS_SERVER_2022_CORE", cpu) for cpu in ("1024", UNKNOWN)),
+            *(on_system(family, "512") for family in ("LINUX", UNKNOWN)),
+            on_system("WINDOWS_SERVER_2022_CORE", "512", requiresCompatibilities=["EC2"]),
+        ],
+    ),
+    "volumes[0]": (
+        [task(web(), **AT_LAUNCH)],
+        [
+            task(web(), db(**mounting("data")), **AT_LAUNCH),
+            task(web(), volumes=[{"name": "data"}]),
+            task(text=UNKNOWN, **AT_LAUNCH),
+            task(web(**mounting("${VOLUME}")), **AT_LAUNCH).with_placeholders(IN_TEMPLATES),
+            in_file(task(web(), **AT_LAUNCH), "fragment"),
+        ],
+    ),
+    "proxyConfiguration": (
+        [task(web(), proxyConfiguration=PROXY, networkMode=mode) for mode in ("bridge", None)],
+        [
+            *(task(web(), proxyConfiguration=PROXY, networkMode=mode) for mode in ("awsvpc", UNKNOWN)),
+            in_file(task(web(), proxyConfiguration=PROXY), "fragment"),
+            in_file(task(web()), "containers"),
+        ],
+    ),
+    "proxyConfiguration.properties": (
+        [proxied({"AppPorts": "80"}), proxied(None)],
+        [
+            proxied({"ProxyIngressPort": UNKNOWN}),
+            proxied(UNKNOWN),
+            proxied({"${NAME}": "1"}).with_placeholders(IN_TEMPLATES),
+            in_file(proxied(None), "fragment"),
+        ],
+    ),
+}
+
+
+def refused_paths(resource):
+    return [path for policy, path in found(resource) if policy == "registration-errors"]
+
+
+@pytest.mark.parametrize(("path", "resource"), [(path, each) for path, (bad, _) in NEIGHBOURS.items() for each in bad])
+def test_an_observed_refusal(path, resource):
+    assert refused_paths(resource) == [path]
+
+
+@pytest.mark.parametrize("resource", [each for _, good in NEIGHBOURS.values() for each in good])
+def test_the_neighbour_of_an_observed_refusal(resource):
+    assert refused_paths(resource) == []

@@ -1,25 +1,31 @@
 """Flags what ECS refuses when the task definition is registered.
 
 These mistakes pass a preview and fail in the middle of `pulumi up`: character sets and repeated names; counts, health
-check ranges and the 64 KiB limit; dependencies and their cycles; references to volumes and containers; ports and DNS
-settings by network mode; CPU and memory; Fargate's sizes and exclusions; `awslogs` options; FireLens; secrets; and a
-missing execution role. An input that is not known yet counts as present, and a check is skipped if a file does not hold
-its input. AWS relaxes limits over time, so think twice before making this policy mandatory.
+check ranges, start and stop timeouts and the 64 KiB limit; dependencies and their cycles; references to volumes and
+containers; EFS settings, ephemeral storage on EC2, and a `configureAtLaunch` volume that nothing mounts; ports, DNS
+settings and proxies by network mode; a proxy without its ingress port; CPU and memory; Fargate's sizes, for Windows
+too, and its exclusions; `awslogs` options; FireLens; secrets; and a missing execution role. An input that is not known
+yet counts as present, and a check is skipped if it needs that value, or if a file does not hold its input. AWS relaxes
+limits over time, so think twice before making this policy mandatory.
 """
 
 from collections.abc import Iterator
 
 from ...model import Context, Finding, Resource, Rule
 from ...rulekit.samples import example, sample_task
-from . import fargate, limits, logs, names, network
+from . import fargate, limits, logs, names, network, storage
 
 _CHECKS = (
     names.check_names,
     limits.check_limits,
     names.check_dependencies,
     names.check_references,
+    storage.check_efs,
+    storage.check_ephemeral_storage,
+    storage.check_launch_volumes,
     network.check_ports,
     network.check_networking,
+    network.check_proxy,
     limits.check_sizes,
     fargate.check_fargate,
     logs.check_log_drivers,

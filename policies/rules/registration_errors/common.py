@@ -1,4 +1,4 @@
-"""Questions that several subjects ask. An unknown value answers no to each of them."""
+"""Questions that several subjects ask. An unknown value answers no to each of them but `is_sent`."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 
@@ -18,6 +18,16 @@ def written_text(node: Node) -> str | None:
 def is_unset(node: Node) -> bool:
     """Whether a task's input is not sent. The provider does not send an empty string."""
     return node.absent or node.value == ""
+
+
+def is_sent(node: Node) -> bool:
+    """Whether a task's input has a value, even one that is not known yet."""
+    return node.is_set or node.unknown
+
+
+def differs_from(node: Node, text: str) -> bool:
+    """Whether the value is certainly not `text`: it is left out, or is another text."""
+    return node.absent or node.text not in (None, text)
 
 
 def on_fargate(task: Resource) -> bool:

@@ -20,6 +20,7 @@ _MEMORY_BY_CPU: dict[int, Sequence[int]] = {
     32768: (60 * _GIB, 120 * _GIB, 244 * _GIB),  # pulumi/pulumi-awsx#2053
 }
 _MAX_STOP_TIMEOUT = 120
+_MIN_WINDOWS_CPU = 1024  # cdk-preflight's fargate-windows-cpu-under-1vcpu
 _ECR_IMAGE = re.compile(r"\d{12}\.dkr\.ecr\.")
 
 
@@ -48,7 +49,11 @@ def _size(task: Resource) -> Iterator[Finding]:
     if cpu is None or cpu > max(_MEMORY_BY_CPU):  # a larger size may be newer than this table
         return
     allowed = _MEMORY_BY_CPU.get(cpu)
-    if allowed is None:
+    system = task["runtimePlatform"]["operatingSystemFamily"].text or ""
+    if system.startswith("WINDOWS") and cpu < _MIN_WINDOWS_CPU:
+        fix = f"write a `cpu` of at least {_MIN_WINDOWS_CPU}, with a `memory` that suits it"
+        yield refused(task["cpu"], f"Fargate has no Windows size with `cpu` {quoted(cpu)}", fix)
+    elif allowed is None:
         yield refused(
             task["cpu"], f"Fargate has no size with `cpu` {quoted(cpu)}", f"write {_choices(list(_MEMORY_BY_CPU))}"
         )

@@ -10,9 +10,10 @@ from .common import is_unset, is_whole, on_fargate, refused
 _MAX_CONTAINERS = 10  # aws/amazon-ecs-cli#184
 _MAX_ENVIRONMENT_FILES = 10
 _MAX_BYTES = 64 * 1024
+_MIN_TIMEOUT = 2  # from the calls that radkawar/stackd recorded
 _RANGES = {
-    # ECS's reference stops `timeout` at 60, but the AWS CDK allows 120.
-    "healthCheck": {"interval": (5, 300), "timeout": (2, 120), "retries": (1, 10), "startPeriod": (0, 300)},
+    # The AWS CDK allows a `timeout` of 120, but ECS refuses more than 60 (cdk-preflight's healthcheck-timeout-range).
+    "healthCheck": {"interval": (5, 300), "timeout": (2, 60), "retries": (1, 10), "startPeriod": (0, 300)},
     "restartPolicy": {"restartAttemptPeriod": (60, 1800)},
 }
 
@@ -47,6 +48,10 @@ def _ranges(container: Node) -> Iterator[Finding]:
             node = settings[name]
             if node.number is not None and not low <= node.number <= high:
                 yield refused(node, f"{node} is {quoted(node.number)}", f"write a number from {low} to {high}")
+    for timeout in (container["startTimeout"], container["stopTimeout"]):
+        if timeout.number is not None and timeout.number < _MIN_TIMEOUT:  # the provider sends a 0 too
+            fix = f"write at least {_MIN_TIMEOUT}, or leave `{timeout}` out"
+            yield refused(timeout, f"{timeout} is {quoted(timeout.number)}", fix)
 
 
 def _is_too_large(task: Resource) -> bool:

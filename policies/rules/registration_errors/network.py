@@ -1,11 +1,12 @@
-"""Port mappings, and the settings that a network mode excludes."""
+"""Port mappings, the proxy, and the settings that a network mode excludes."""
 
 from collections.abc import Iterator
 
 from ...ecs.task_fields import read_port_range
+from ...jsontext import OBJECTS
 from ...model import Finding, Node, Resource, quoted
 from ...rulekit.advice import GROUP_PORT, made_by_packaged_awsx
-from .common import is_unset, read_name, refused, repeats
+from .common import differs_from, has_every_container, is_sent, is_unset, read_name, refused, repeats
 
 # labd/ecs-deplojo#26, aws-observability/aws-otel-collector#1359, marqo-ai/marqo#230, badmintoncryer/cdk-preflight
 _EXCLUDED = {
@@ -111,3 +112,23 @@ def check_networking(task: Resource) -> Iterator[Finding]:
             for name, fix in _EXCLUDED.items():
                 if (node := container[name]).is_set:
                     yield refused(node, f"{node} is not supported in `awsvpc` mode", fix)
+
+
+def check_proxy(task: Resource) -> Iterator[Finding]:
+    """Flags a proxy outside `awsvpc` mode, or without its ingress port.
+
+    From cdk-preflight's proxy-configuration-awsvpc-required and proxy-configuration-missing-required-props. That the
+    other properties are required is only documented, so they are not checked.
+    """
+    proxy = task["proxyConfiguration"]
+    if not is_sent(proxy):
+        return
+    if differs_from(task["networkMode"], "awsvpc"):
+        fix = f"set `networkMode` to `awsvpc`, or remove `{proxy}`"
+        yield refused(proxy, f"`{proxy}` needs the network mode `awsvpc`", fix)
+    properties = proxy["properties"]
+    keys = properties.value if isinstance(properties.value, OBJECTS) else ()
+    has_unknown_key = task.placeholders and any(task.placeholders.usual.search(key) for key in keys)
+    if properties["ProxyIngressPort"].absent and not has_unknown_key and has_every_container(task):
+        fix = f"set `ProxyIngressPort` in `{properties}`"
+        yield refused(properties, f"`{properties}` has no `ProxyIngressPort`", fix)
