@@ -23,6 +23,7 @@ unresolved-output empty-inputs changing-values service-capacity-strategy blue-gr
 cloud-map-health-check ignored-edits"""
 POLICIES = dict.fromkeys(MANDATORY.split(), "mandatory") | dict.fromkeys(ADVISORY.split(), "advisory")
 POLICIES |= {"service-errors": "advisory", "env-value-empty": "disabled"}  # the second keeps its name and its switch
+POLICIES |= {"force-new-deployment": "advisory"}
 
 # A call, as the docs give it. Further parameters may follow if they have defaults.
 CALLS = {
