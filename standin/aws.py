@@ -37,6 +37,7 @@ from .aws_types import (
 from .ecs import stored_container, stored_size
 from .equivalence import equivalent
 from .loopback import serve_plugin
+from .refusals import REBALANCING, default_rebalancing, find_refusal
 
 UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 LOOKUPS = {"getRegion": {"name": REGION, "region": REGION}, "getCallerIdentity": {"accountId": "123456789012"}}
@@ -84,9 +85,12 @@ def _differing(path: str, old: Any, new: Any) -> Iterator[str]:
         yield path
 
 
-def _with_defaults(type_: str, inputs: Values) -> Values:
-    """Those of Terraform's schema, which are in neither side's inputs."""
-    return {"waitForSteadyState": False, **inputs} if type_ == SERVICE else inputs
+def _with_defaults(type_: str, inputs: Values, stored: Values) -> Values:
+    """Adds the defaults of Terraform's schema, and keeps what is stored for an unset input that AWS computes."""
+    if type_ != SERVICE:
+        return inputs
+    computed = {REBALANCING: stored[REBALANCING]} if REBALANCING in stored else {}
+    return {"waitForSteadyState": False, **computed, **inputs}
 
 
 def stored_task(inputs: Values) -> Values:
@@ -141,7 +145,8 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
     def Diff(self, request: Any, context: Any) -> Any:
         """Old outputs against new inputs, as in the real provider."""
         type_ = type_and_name(request.urn)[0]
-        olds, news = to_values(request.olds), _with_defaults(type_, to_values(request.news))
+        olds = to_values(request.olds)
+        news = _with_defaults(type_, to_values(request.news), olds)
         paths = self._changes(olds, news, set(request.ignoreChanges))
         if type_ == PARAMETER and "value" in paths:
             paths.append("version")
@@ -153,7 +158,7 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
 
     def Create(self, request: Any, context: Any) -> Any:
         inputs, (type_, name) = to_values(request.properties), type_and_name(request.urn)
-        outputs = {**_with_defaults(type_, inputs), "arn": ARN + name, **about(type_).computes(name, inputs)}
+        outputs = {**_with_defaults(type_, inputs, {}), "arn": ARN + name, **about(type_).computes(name, inputs)}
         if request.preview:
             unknown = dict.fromkeys(outputs.keys() & COMPUTED - {"id", "__defaults"}, UNKNOWN)
             return provider_pb2.CreateResponse(properties=to_struct(inputs | unknown))
@@ -161,13 +166,15 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         if type_ == TASK_DEFINITION:
             outputs = self.account.register(stored_task(inputs))
         elif type_ == SERVICE:
+            outputs.setdefault(REBALANCING, default_rebalancing(inputs))
             self.account.record("created service", name)
             self.account.run(name, self.account.arn_of(inputs.get("taskDefinition", "")))
         return provider_pb2.CreateResponse(id=outputs.get("id", name), properties=self._stored(request.urn, outputs))
 
     def Update(self, request: Any, context: Any) -> Any:
         type_, name = type_and_name(request.urn)
-        olds, news = to_values(request.olds), _with_defaults(type_, to_values(request.news))
+        olds = to_values(request.olds)
+        news = _with_defaults(type_, to_values(request.news), olds)
         news |= {key: olds[key] for key in request.ignoreChanges if key in olds}
         changed = {path.partition(".")[0] for path in self._changes(olds, news, set())}
         kept = {key: olds[key] for key in olds if key in COMPUTED or (type_ == TASK_DEFINITION and key not in changed)}
@@ -180,8 +187,13 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         if type_ == TASK_DEFINITION:
             self.account.record("tagged", olds["family"])
         elif type_ == SERVICE:
+            calls_update_service = bool(changed - {"tags", "tagsAll", "forceDelete"})
+            if calls_update_service and (refusal := find_refusal(self.account, name, olds, news, changed)):
+                self.account.record("refused update", name, reason=refusal)
+                error = f"updating ECS Service ({name}): InvalidParameterException: {refusal}"
+                context.abort(grpc.StatusCode.UNKNOWN, error)
             self.account.record("updated service", name)
-            if changed - {"tags", "tagsAll", "forceDelete"}:  # for those the provider does not call UpdateService
+            if calls_update_service:
                 self.account.update_service(name, news, changed)
         is_new_value = type_ != PARAMETER or "value" in changed
         return provider_pb2.UpdateResponse(properties=self._stored(request.urn, outputs, is_new_value))
