@@ -12,7 +12,7 @@ from ..compare.difference import Difference
 from ..compare.resources import compare_resources
 from ..model import TASK_DEFINITION
 from ..model.opaque import is_readable
-from ..model.resource_types import IMAGES, about
+from ..model.resource_types import CLOUD_MAP_SERVICE, IMAGES, about
 from ..readers import Step
 from .facts import CONTEXT_HASHES, TAGS, Facts
 from .flows import (
@@ -178,6 +178,8 @@ class Graph:
             return False
         if source.new.type in IMAGES:
             return is_same_build(source, self._facts.find(source))
+        if source.new.type == CLOUD_MAP_SERVICE and source.operation == "replace" and _keeps_its_place(source):
+            return True  # its ARN can come back too: hashicorp/terraform-provider-aws#46930
         if source.operation == "update" and source.new.type.startswith("aws:"):
             return not (outputs or _list_unsettled_outputs(source))
         if source.operation == "update" and _was_last_sent_after(source, follower):
@@ -243,6 +245,17 @@ def _link_to_an_update(source: Step, facts: list[Fact], *, is_sure: bool) -> Ite
         is_one_of_many = is_aws and fact in recurring and len(recurring) < len(leaders)
         is_beside_the_build = source.new.type in IMAGES and fact.input in _NOT_BUILT_FROM
         yield Link(fact, is_sure and not (is_one_of_many or is_beside_the_build))
+
+
+def _keeps_its_place(cloud_map: Step) -> bool:
+    """Whether a Cloud Map service is made again under the same name, in the same namespace."""
+    if not cloud_map.before_refresh or is_generated(cloud_map.new, "name"):
+        return False
+    old, new = (
+        (each["name"].text, each["namespaceId"].text or each["dnsConfig"]["namespaceId"].text)
+        for each in (cloud_map.before_refresh, cloud_map.new)
+    )
+    return old == new
 
 
 def _was_last_sent_after(step: Step, other: Step) -> bool:
