@@ -14,7 +14,7 @@ from ..rulekit.clock import holds_time_of, times_in
 from ..rulekit.samples import example, sample_task
 from ..rulekit.strings import strings_matching
 
-FIX = "remove the time, or use the commit's"
+FIX = "take the time of the run out of the value, or use the time of the commit"
 
 
 def check(task: Resource, _: Context) -> Iterator[Finding]:

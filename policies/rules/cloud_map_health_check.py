@@ -26,9 +26,9 @@ def check(service: Resource, _: Context) -> Iterator[Finding]:
     if not threshold.is_set:
         problem = f"`{block}` has no `failureThreshold`"
         if service.outputs and not service.output(_BLOCK).is_set and service.output("arn").known:
-            fix = "remove the block. The service was created without it, so writing 1 would replace it once more"
+            fix = f"remove `{block}`. The service was created without it, so writing 1 would replace it once more"
         else:
-            fix += ". If the service was already created like this, remove the block: writing 1 replaces it once more"
+            fix += f". If the service was already created like this, remove `{block}`: writing 1 replaces it once more"
         fix += f". {_LOSS}"
     consequence = (
         "It reads back otherwise, so every `pulumi up` replaces this Cloud Map service, "

@@ -36,7 +36,7 @@ def check(service: Resource, context: Context) -> Iterator[Finding]:
         )
     else:
         effect = f"`pulumi up` replaces the service, on {service.provider_version}"
-    state = f"state the same strategy in `{_STRATEGY}`"
+    state = f"state the cluster's default strategy in `{_STRATEGY}`"
     if made_by_packaged_awsx(service):
         state += ", in place of awsx's `useClusterDefaultCapacityProviderStrategy`"
     yield service[_STRATEGY].finding(

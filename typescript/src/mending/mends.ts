@@ -4,6 +4,8 @@ import * as pulumi from "@pulumi/pulumi";
 import { type Finding, listed } from "./messages";
 import type { Decoded, Node } from "./nodes";
 
+const WRITE_A_PROTOCOL = "write `tcp` or `udp` as the `protocol`; HTTP and gRPC go in `appProtocol`";
+
 export const REMOVE = Symbol("remove");
 
 export interface Mend {
@@ -153,7 +155,7 @@ function* portMappings(container: Node, { networkMode }: Context): Iterable<Mend
                 protocol.finding(`${protocol} ${problem}`, consequence, fix);
             yield PROTOCOLS.includes(word)
                 ? mend(finding("is not in lower case", `write \`${word}\``), [protocol, word])
-                : mend(finding("is neither `tcp` nor `udp`", "write one of those; HTTP and gRPC go in `appProtocol`"));
+                : mend(finding("is neither `tcp` nor `udp`", WRITE_A_PROTOCOL));
         }
     }
 }
