@@ -5,14 +5,21 @@ DEV := .tools/venv/Scripts/python
 else
 DEV := .tools/venv/bin/python
 endif
+PYTEST := $(DEV) -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal -q
 
-.PHONY: demo test lint generate snapshots typescript bench truth conformance fuzz setup
+.PHONY: demo tutorial test test-engine lint generate snapshots typescript bench truth conformance fuzz setup
 
 demo: setup
 	@$(DEV) -m scripts.demo
 
+tutorial: setup
+	@$(DEV) -m scripts.tutorial
+
 test: setup
-	$(DEV) -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal -q -m "not nodejs"
+	$(PYTEST) -m "not slow and not nodejs"
+
+test-engine: setup
+	$(PYTEST) -m "slow and not nodejs"
 
 lint: setup
 	$(DEV) -m ruff check .
@@ -25,13 +32,14 @@ generate: setup
 	$(DEV) -m scripts.generate_cases
 	$(DEV) -m scripts.generate_docs
 	$(DEV) -m scripts.check_typescript generate
+	$(DEV) -m scripts.tutorial --write
 
 snapshots: setup
 	$(DEV) -m pytest -q --snapshot-update tests/test_snapshots.py
 
 typescript: setup
 	$(DEV) -m scripts.check_typescript
-	$(DEV) -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal -q -m nodejs
+	$(PYTEST) -m nodejs
 
 bench: setup
 	$(DEV) -m scripts.bench

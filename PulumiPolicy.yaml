@@ -1,5 +1,5 @@
 description: Names what makes Pulumi replace an ECS task definition on every run, and the fix.
-version: 0.4.0
+version: 0.5.0
 runtime:
   name: python
   options:

@@ -3,4 +3,4 @@
 Public: `testing`, `program` and `pack`, as far as their `__all__` goes. Every other module is internal.
 """
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"

@@ -11,7 +11,7 @@ jobs:
   ci:
     name: Python ${{ matrix.python }}, Pulumi ${{ matrix.pulumi }}
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 90
     strategy:
       fail-fast: false
       matrix:

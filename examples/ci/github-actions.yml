@@ -9,6 +9,8 @@ permissions:
 
 jobs:
   why:
+    # A pull request from a fork gets no AWS role, so it cannot be previewed.
+    if: github.event.pull_request.head.repo.full_name == github.repository
     runs-on: ubuntu-latest
     strategy:
       fail-fast: false

@@ -14,7 +14,7 @@ from ..rulekit.samples import example, sample
 
 def check(service: Resource, _: Context) -> Iterator[Finding]:
     task = service["taskDefinition"]
-    # Under an external controller it does not belong here at all, which `service-external-deploys` says.
+    # Under an external controller it does not belong here at all, which `service-errors` says.
     if task.text and not read_revision(task.text) and service["deploymentController"]["type"].text != "EXTERNAL":
         yield task.finding(
             f"`{task}` names no revision",

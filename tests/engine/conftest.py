@@ -1,6 +1,16 @@
+from pathlib import Path
+
 import pytest
 
 from standin.stack import Stack
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks every test in this folder as slow, but for the smoke tests. It runs before `-m` selects by the marks."""
+    for item in items:
+        if item.path.is_relative_to(Path(__file__).parent) and not item.get_closest_marker("smoke"):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from ..helpers import ROOT, web
 from .programs import created, example, fired, program
 
 
+@pytest.mark.smoke
 def test_a_mandatory_finding_fails_the_preview_and_the_mended_program_passes(stack):
     stack.write_program(example("faulty"))
     run = stack.preview()

@@ -100,7 +100,7 @@ def test_cloud_map_health_check(block, ignored, fires):
 def test_a_cloud_map_service_that_was_created_empty_is_told_to_remove_the_block():
     mock = resource(CLOUD_MAP_SERVICE, "a", health_check_custom_config={})
     assert "Fix: write `failureThreshold: 1`" in message(mock)
-    assert "Fix: remove the block" in message(built(mock, {"arn": "arn"}))
+    assert "Fix: remove `healthCheckCustomConfig`" in message(built(mock, {"arn": "arn"}))
     for outputs in ({"name": "a"}, {"arn": "arn", "healthCheckCustomConfig": {"failureThreshold": 1}}):
         assert "Fix: write `failureThreshold: 1`" in message(built(mock, outputs))
 
