@@ -40,7 +40,11 @@ def table(*, linked: bool) -> str:
 
 
 def _paragraph(text: str) -> str:
-    return textwrap.fill(" ".join(text.split()), 120, break_long_words=False, break_on_hyphens=False)
+    """Wraps a paragraph anew, or each item of a list."""
+    indent = "  " if text.startswith("- ") else ""
+    items = (" ".join(item.split()) for item in re.split(r"\n(?=- )", text))
+    wrapper = textwrap.TextWrapper(120, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(map(wrapper.fill, items))
 
 
 def make_url(source: str) -> str:

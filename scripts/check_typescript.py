@@ -18,20 +18,7 @@ PACKAGE = ROOT / "typescript"
 BUILD = PACKAGE / "build"
 HOOK = ROOT / "policies" / "live" / "hook" / "node"
 _GENERATED = "// Generated from typescript/src by `make generate`. Do not edit.\n"
-PAGES = ("library.md", "recipes.md")
-# What the snippets leave out. Each goes in a block of its own, where it may declare these names again.
-PREAMBLE = """\
-import * as aws from "@pulumi/aws";
-import * as awsx from "@pulumi/awsx";
-import * as pulumi from "@pulumi/pulumi";
-import { containerDefinitions, ignoreServiceChanges, liveImages, stableContainers } from "ecs-diff-guard";
-import { orPlaceholder, previewable, previewAwsxContainers } from "ecs-diff-guard";
-import { check, PolicyMocks, taskDefinition } from "ecs-diff-guard/testing";
-import assert from "node:assert/strict";
-import { test } from "node:test";
-declare const task: aws.ecs.TaskDefinition, image: pulumi.Output<string>;
-declare const config: pulumi.Config, yourMocks: pulumi.runtime.Mocks;
-"""
+PAGES = ("library.md", "recipes.md", "unit-tests.md")
 OPTIONS = {"strict": True, "noEmit": True, "skipLibCheck": True, "target": "es2022", "module": "node16"}
 
 
@@ -42,11 +29,12 @@ def run(program: str, *args: str | Path, env: dict[str, str] | None = None) -> N
 
 
 def check_snippets() -> None:
+    """Type-checks each piece of TypeScript in the manual as a whole file, with its own imports."""
     pages = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in PAGES)
     snippets = re.findall(r"(?ms)^```ts\n(.*?)^```", pages) or sys.exit("The docs hold no TypeScript.")
-    blocks = "".join("{\n" + re.sub(r"(?m)^import .*\n", "", code) + "}\n" for code in snippets)
     (BUILD / "docs").mkdir(parents=True)
-    (BUILD / "docs" / "snippets.ts").write_text(PREAMBLE + blocks, encoding="utf-8")
+    for number, code in enumerate(snippets, 1):
+        (BUILD / "docs" / f"snippet{number}.ts").write_text(code, encoding="utf-8")
     (BUILD / "docs" / "tsconfig.json").write_text(json.dumps({"compilerOptions": OPTIONS}), encoding="utf-8")
     run("npx", "tsc", "--project", BUILD / "docs")
     print(f"{len(snippets)} snippets of the docs type-check.", flush=True)

@@ -104,7 +104,7 @@ def build_parser() -> ArgumentParser:
     why = command(
         "why",
         "run `pulumi preview`, and say what it does to each service, and why",
-        "a perpetual cause or a mandatory finding",
+        "a change on every run, or a mandatory finding",
     )
     _add_why(why)
     replaced = "a difference forces replacement"

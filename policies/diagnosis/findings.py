@@ -19,7 +19,7 @@ from .request import Request
 from .result import Located
 from .task_facts import TEXT
 
-_REPLAYED = ". This was seen in a replay, where a placeholder can look like a fault, so it is only advisory"
+_REPLAYED = ". This was seen in a replay, where a placeholder can look like a mistake, so it is only advisory"
 
 _REFUSING = [Setting(rule, "advisory", {}) for rule in (registration_errors.RULE, service_errors.RULE)]
 

@@ -42,7 +42,7 @@ TABLE = (
         "seen in a replay",
         [{Sign.REPLAYED}],
         None,
-        "{what} differs in what a callback made from placeholders, which may be the cause",
+        "{what} differs in what a callback made from placeholders, which may be the reason",
         _ASK_AGAIN,
     ),
     Verdict(

@@ -2,7 +2,7 @@
 
 That is text that the provider cannot read, a wrong type (it never coerces one), a missing required field, an impossible
 value such as port 70000 or a blank name, and a known enum word in the wrong letter case. Text over 1 MiB, nested deeper
-than 64 levels or with more than 10,000 such faults gets one finding. Under `ignoreChanges` only unreadable text and
+than 64 levels or with more than 10,000 such mistakes gets one finding. Under `ignoreChanges` only unreadable text and
 wrong types are reported, since those cannot have been deployed.
 """
 

@@ -2,7 +2,7 @@
 
 One unknown value, such as an image's digest, a secret's ARN, a database's host or a log group, makes the whole string
 unknown in a preview. The other policies then answer "not applicable", and run again during `pulumi up`, when it is too
-late to keep the fault out. The program can put a placeholder in place of each unknown value, which lets the preview
+late to keep a mistake out. The program can put a placeholder in place of each unknown value, which lets the preview
 check all the rest. The pack prints one message for the whole stack, and the other tools one for each definition.
 This policy is advisory at every enforcement level.
 """
@@ -31,7 +31,7 @@ def check(task: Resource, _: Context) -> Iterator[Finding]:
     if text.value is Opaque.UNKNOWN or has_only_placeholders(task):
         yield text.finding(
             f"{text} is not known yet: it holds a value that only `pulumi up` gives, such as an ARN or a built image",
-            "Nothing in it is checked until `pulumi up`, so a preview cannot keep a fault in it out",
+            "Nothing in it is checked until `pulumi up`, so a preview cannot keep a mistake in it out",
             _FIRST + (_CURE_FOR_AWSX if find_component(task) in PACKAGED_AWSX else _CURE),
         )
     elif text.value is Opaque.HIDDEN:

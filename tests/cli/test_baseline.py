@@ -77,7 +77,7 @@ def test_no_half_of_a_baseline_is_printed(cli, args):
     assert (run.code, run.out) == (2, "")
 
 
-@pytest.mark.parametrize(("hidden", "last"), [(5, "a fault there may still block"), (200, "In all, 200 were not")])
+@pytest.mark.parametrize(("hidden", "last"), [(5, "a finding there may still block"), (200, "In all, 200 were not")])
 def test_what_was_not_checked_is_warned_of_in_a_few_lines(cli, hidden, last):
     tasks = [state({"containerDefinitions": secret(ciphertext="x")}, name=f"t{number}") for number in range(hidden)]
     run = cli("baseline", ".", files={"s.json": stack(OLD_FAULTS), "hidden.json": export(*tasks)})

@@ -49,7 +49,9 @@ def live_resources(stack):
     ]
 
 
-@pytest.mark.parametrize("standalone", [pytest.param(True, marks=pytest.mark.smoke), False], ids=["standalone", "own-pack"])
+@pytest.mark.parametrize(
+    "standalone", [pytest.param(True, marks=pytest.mark.smoke), False], ids=["standalone", "own-pack"]
+)
 def test_the_update_finishes_and_then_fails(stack, tmp_path, standalone):
     pack = ROOT if standalone else own_pack(tmp_path / "ours")
     deploy_and_rename(stack)

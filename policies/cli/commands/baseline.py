@@ -24,7 +24,7 @@ def run(args: Namespace, warn: Warn) -> TextReport:
     checked = run_with(settings, args, warn)
     gaps = list(list_unchecked(checked))
     for place, reason in gaps[:_MAX_WARNINGS]:
-        warn(f"{place} was not checked, so a fault there may still block: {reason}.")
+        warn(f"{place} was not checked, so a finding there may still block: {reason}.")
     if len(gaps) > _MAX_WARNINGS:
         warn(f"In all, {len(gaps)} were not checked. Run `check` on the same files for the list.")
     # Half a baseline would look like a whole one, and might replace the config that it came from.

@@ -71,7 +71,7 @@ def word_fix(cause: Cause, *, show_values: bool) -> str | None:
     hint = "" if show_values else "; --show-values prints it"
     if cause.resource.holds_secret(cause.fact.input):
         hint = "; it is secret, and `pulumi stack export --show-secrets` prints it"
-    return f"no policy knows this cause, so send what {_name_store(cause)} stored{hint}"
+    return f"no policy knows this difference, so send what {_name_store(cause)} stored{hint}"
 
 
 def list_evidence(cause: Cause) -> list[str]:
