@@ -12,8 +12,9 @@ INTRODUCTION = """\
 
 <!-- Generated from policies/rules by `make generate`. Edit the rules, not this file. -->
 
-This page lists every policy, with the public reports that it rests on. To see a policy's whole example and its message,
-run `ecs-diff-guard policy NAME`. [Concepts](concepts.md#the-words-in-the-output) explains the levels.
+This page lists every policy, with the public reports that it rests on. To see a policy's whole example and its
+message, run `ecs-diff-guard policy NAME`.
+[Concepts](concepts.md#the-words-in-the-output) explains the levels.
 
 Each policy reports once for each resource, with at most 20 findings. A policy that predicts a diff is silent while
 `ignoreChanges` covers its input. A finding that says "inferred" is advisory at every level. Every policy takes the

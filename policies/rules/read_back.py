@@ -1,9 +1,9 @@
 """Flags each difference that the provider finds between what was sent and what ECS stored.
 
 After `pulumi up`, this stack policy applies the provider's comparison to what was sent and what ECS stored. It needs no
-rule for the mistake, so it finds those that nobody has reported, and it works when every other policy is disabled. It is
-silent in a preview. At the mandatory level it fails the update only after the task definition exists. The label in the
-example is made up, since every known mistake has a policy of its own.
+rule for the mistake, so it finds those that nobody has reported, and it works when every other policy is disabled.
+It is silent in a preview. At the mandatory level it fails the update only after the task definition exists. The label
+in the example is made up, since every known mistake has a policy of its own.
 """
 
 from collections.abc import Iterator

@@ -233,3 +233,12 @@ def test_an_exact_baseline_of_a_release_keeps_its_meaning(cli, folder):
 def test_what_pulumi_refuses_is_refused(cli, line):
     run = cli("check", "a", "--config=c", files={"a": [web()], "c": json.loads(line)["config"]})
     assert (run.code, "c is not a valid config: " in run.err) == (2, True)
+
+
+def test_an_exemption_that_names_a_variable_by_its_index_is_told_to_use_the_name(cli):
+    exempt = [{"resource": "task.json", "path": "environment[0].value", "reason": "copied from the finding"}]
+    files = {"task.json": [web(environment=env(("FLAG", None)))], "c.json": {"env-value-missing": {"exempt": exempt}}}
+    assert (
+        "Write the variable's name in place of its index"
+        in cli("check", "task.json", "--config=c.json", files=files).out
+    )

@@ -19,6 +19,7 @@ from ..reports import NAME_LIMIT, CheckReport, by_result
 from .terminal import name_in_file, name_resource, paint, word_not_checked, word_source, wrap_names
 
 _COLOURS = {"mandatory": "red", "advisory": "yellow", "remediate": "green"}
+_VARIABLE_BY_INDEX = re.compile(r"(?:environment|secrets)\[\d+\]")
 _MAX_TEMPLATES = 10
 _MAX_PLACEHOLDERS = 3  # for each template
 _INDEX = re.compile(r"\[\d+\]|(?<=entry )\d+")
@@ -181,4 +182,7 @@ def word_exempted(located: Located) -> str:
 
 
 def word_stale(stale: Stale) -> str:
-    return f"The exemption of {stale.exemption} {stale.problem}. It can be removed."
+    # A finding prints a variable's index, which is easily copied, but an exemption needs its name.
+    names_an_index = not stale.expired and _VARIABLE_BY_INDEX.match(stale.exemption.path or "")
+    advice = "Write the variable's name in place of its index" if names_an_index else "It can be removed"
+    return f"The exemption of {stale.exemption} {stale.problem}. {advice}."

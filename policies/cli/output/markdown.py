@@ -103,6 +103,8 @@ def _write_details(diagnosis: Diagnosis, report: DiagnosisReport) -> Iterator[st
 def _write_entry(entry: Entry, stack: str | None) -> str:
     in_stack = f" in {write_code(stack)}" if stack else ""
     at_line = f" at {write_code(name_line(entry.place))}" if entry.place else ""
+    if entry.place and name_line(entry.place) in entry.statement:  # a list of resources gives each one's line
+        at_line = ""
     first = f"**{entry.label}**{in_stack}{at_line}: {write_prose(entry.statement[:_MAX_BLOCK])}".rstrip()
     # A backslash at the end of a line breaks it, in a job summary as in a comment.
     prose = "\\\n".join([first, *(write_prose(line[:_MAX_BLOCK]) for line in entry.details)])
