@@ -38,7 +38,8 @@ def why_unreadable(task: Resource) -> str | None:
 
 
 def has_only_placeholders(task: Resource) -> bool:
-    return bool(task.decoded.sent) and all(isinstance(container, Pending) for container in task.decoded.sent)
+    containers = task.decoded.sent if task.placeholders else ()  # a stack export has none, and need not be decoded
+    return bool(containers) and all(isinstance(container, Pending) for container in containers)
 
 
 def compare_resources(old: Resource, new: Resource) -> Comparison:

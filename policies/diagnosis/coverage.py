@@ -122,9 +122,9 @@ def why_policies_cannot_tell(task: Resource) -> str | None:
 
 def placeholders_in(task: Resource) -> dict[NamedAddress, str]:
     """Finds the placeholders in a task definition. Gives the form of each, such as `${NAME}`, by its place."""
-    places = {task.at(address).named_address: pending.form for address, pending in task.decoded.pending.items()}
     if not task.placeholders:
-        return places
+        return {}
+    places = {task.at(address).named_address: pending.form for address, pending in task.decoded.pending.items()}
     for name, value in task.inputs.items():
         if pending := next((leaf for leaf in leaves(value) if isinstance(leaf, Pending)), None):
             places[name,] = pending.form
