@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..jsontext.placeholders import PLACEHOLDER, STAND_IN
-from ..jsontext.spans import Spans, splice
+from ..jsontext.placeholders import PLACEHOLDER
+from ..jsontext.spans import splice
 from ..model import SERVICE, Finding, Level, NamedAddress, Opaque, Resource
 from ..readers import Document
 from ..rules import changing_values, read_back, registration_errors, service_errors
@@ -14,6 +14,7 @@ from ..runner.result import Result
 from ..runner.run import run_rules
 from .evidence import Live
 from .fates import registers_a_revision
+from .locating import locate
 from .predictions import Predictions
 from .request import Request
 from .result import Located
@@ -64,31 +65,6 @@ class Findings:
 
     def counts_at_its_level(self, found: Located) -> bool:
         return self._is_live and found.is_reported
-
-
-def locate(result: Result, document: Document, *, show_values: bool) -> Iterator[Located]:
-    """Gives each finding of a result its position and, on request, its value. Those that are exempt come last."""
-    values = list(_values_in(result)) if show_values else [None] * len(result.findings)
-    reported = ((finding, value, None) for finding, value in zip(result.findings, values, strict=True))
-    exempted = ((finding, None, exemption) for finding, exemption in result.exempted)
-    for finding, value, exemption in (*reported, *exempted):
-        position = document.position_of(result.resource, finding) if document.position_of else None
-        yield Located(result, finding, document.name, position, value, exemption)
-
-
-def _values_in(result: Result) -> Iterator[str | None]:
-    """The JSON that each finding is about, as it is written."""
-    text = result.resource[TEXT].text
-    spans = Spans(text) if text and not result.resource.decoded.unreadable else None
-    for finding in result.findings:
-        if finding.input != TEXT:
-            value = result.resource[finding.input].text
-            yield value and f'"{value}"'
-        elif spans and finding.pointer:
-            member, exact = spans.find(finding.pointer)
-            yield spans.text[member.value_start : member.end].replace(f'"{STAND_IN}"', "${...}") if exact else None
-        else:
-            yield None
 
 
 def _identify(found: Located) -> _Identity:

@@ -4,13 +4,14 @@ import os
 import shutil
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from ..diagnosis.changes import Changes
 from ..diagnosis.evidence import HookState, Live
 from ..diagnosis.examine import wants_a_second_preview
 from ..diagnosis.last_run import lacks_a_needed_time
-from ..model import TASK_DEFINITION
+from ..model import TASK_DEFINITION, NamedAddress, Resource
 from ..model.resource import SourceLine
 from ..readers import Assumptions, Document, InputError
 from ..readers.files import path_from
@@ -19,7 +20,6 @@ from . import failures
 from .cli import Cli
 from .deployed import DeployedState
 from .documents import DocumentReader
-from .lines import LineFinder
 from .previews import Preview, Previewer
 from .project import config_file_in, project_file, setting_of
 from .remarks import Remarks
@@ -36,6 +36,8 @@ _HOOK_NOTES: dict[HookState, str] = {
 }
 _NO_PIPE = "Pulumi could reach no pipe for its plan, so this run went on without the secrets."
 _NO_REPLAY = "--replay does nothing here: it works only in Node.js and Python programs."
+
+_WrittenAt = Callable[[Resource, NamedAddress], SourceLine | None]
 
 
 class LiveStack:
@@ -110,7 +112,7 @@ class LiveStack:
             if places := first.notes.find_replayed(task, *urns):
                 replayed[task.urn] = places
         everything = [*document.resources, *(step.new for step in document.other_steps)]
-        lines = LineFinder(self._project.parent, [self._project, *self._list_config_files()], everything)
+        config_files = [self._project, *self._list_config_files()]
         return Live(
             previews=1 if document.kind == "preview" else 0,
             errors=self._list_errors(first),
@@ -122,7 +124,7 @@ class LiveStack:
             hook_events=hook_events,
             replayed=replayed,
             secrets=self.secrets,
-            written_at=lines.written_at,
+            written_at=_find_lines_on_demand(self._project.parent, config_files, everything),
         )
 
     def _note_limits(self, first: Preview, live: Live) -> None:
@@ -170,6 +172,18 @@ def _make_cli(folder: Path, stack: str | None) -> Cli:
     if stack:
         options.append(f"--stack={stack}")
     return Cli(os.path.abspath(pulumi), folder, environment, options)  # noqa: PTH100
+
+
+def _find_lines_on_demand(project: Path, config_files: Sequence[Path], resources: Sequence[Resource]) -> _WrittenAt:
+    """Gives `LineFinder.written_at`. Its parsers are imported on first use, which a clean stack never makes."""
+
+    @cache
+    def load() -> _WrittenAt:
+        from .lines import LineFinder
+
+        return LineFinder(project, config_files, resources).written_at
+
+    return lambda resource, address: load()(resource, address)
 
 
 def _describe_skipped(callbacks: Collection[SourceLine]) -> str:

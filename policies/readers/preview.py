@@ -1,10 +1,9 @@
 """The output of `pulumi preview --json`, and of `pulumi refresh --preview-only --json`."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from statistics import mode
 from typing import Any
 
 from ..ecs.shapes import Address
@@ -107,7 +106,8 @@ def _infer_moved_providers(steps: list[Step], region: Any) -> list[Step]:
     for urn in sorted(with_moves - listed):
         if region not in old_regions[urn]:
             new = Resource(type_in(urn), name_in(urn), urn, {"region": region})
-            old = replace(new, inputs={"region": mode(map(str, old_regions[urn]))})
+            [(commonest, _)] = Counter(map(str, old_regions[urn])).most_common(1)
+            old = replace(new, inputs={"region": commonest})
             inferred.append(Step("update", new, old, old, (("region",),)))
     return inferred
 

@@ -45,6 +45,17 @@ def test_standard_input_on_a_narrow_code_page_without_pulumi(monkeypatch):
     assert b"pulumi" not in done.stderr
 
 
+@pytest.mark.parametrize("module", ["policies.live", "policies.diagnosis.facts", "policies.cli.output.markdown"])
+def test_check_does_not_import_what_it_does_not_need(module):
+    program = "import sys; from policies.cli.main import main; main(['check', '-']); print(*sys.modules)"
+    text = json.dumps([web()])
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=ROOT, input=text, capture_output=True, text=True, check=True
+    )
+    assert "Checked 1 task definition" in done.stdout
+    assert module not in done.stdout.split()
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full and ulimit")
 @pytest.mark.parametrize(
     ("shell", "code", "said"),

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Sequence
 
 from ...diagnosis.coverage import placeholders_in, why_policies_cannot_tell
-from ...diagnosis.findings import locate
+from ...diagnosis.locating import locate
 from ...model import TASK_DEFINITION
 from ...readers import Document
 from ...rules import definition_known
