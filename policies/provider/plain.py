@@ -4,7 +4,7 @@ A text is plain if the provider sends it exactly as it is written, and it satisf
 text this gives up and leaves it to the decoder, so it never has to say what is wrong.
 
 It is here because `check` needs it. On the exports of scripts/bench/workloads.py, with 500 task definitions, `check`
-takes 1.8 times the CPU time without it if each has 10 variables, and 3.2 times if each has 40. Those are the ratios of
+takes 2.0 times the CPU time without it if each has 10 variables, and 3.1 times if each has 40. Those are the ratios of
 the medians of five interleaved runs, with `read_plain` made to return None in every other one.
 """
 
