@@ -18,7 +18,8 @@ message, run `ecs-diff-guard policy NAME`.
 
 Each policy reports once for each resource, with at most 20 findings. A policy that predicts a diff is silent while
 `ignoreChanges` covers its input. A finding that says "inferred" is advisory at every level. Every policy takes the
-options [`exempt`](organization.md#exempt-a-finding) and [`blockDuringUpdate`](organization.md#what-happens-in-an-update)."""
+options [`exempt`](organization.md#exempt-a-finding) and
+[`blockDuringUpdate`](organization.md#what-happens-in-an-update)."""
 
 
 def render() -> str:

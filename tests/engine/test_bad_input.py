@@ -41,7 +41,7 @@ def test_each_gets_a_bounded_finding_without_a_value(stack, command):
 
 def test_a_blocked_definition_never_reaches_the_provider(stack):
     stack.write_program(program('task("deep", "[" * 200_000)'))
-    run = stack.up(config={"all": "remediate"})
+    run = stack.up(config={"all": "remediate", "container-schema": {"blockDuringUpdate": True}})
     assert (fired(run), created(run)) == ([("deep", "container-schema", "mandatory")], {})
 
 

@@ -132,7 +132,7 @@ def test_a_rebuilt_image_is_the_root_and_hides_no_perpetual_cause(stack):
     stack.env["STANDIN_CONTEXT_HASH"] = "2"
     code, answer = ask(stack, "rebuilt")
     expected = [("TaskDefinition api", "environment[FLAG]", "perpetual"), ("Image image", "contextHash", None)]
-    assert (code, answer["previews"], causes(answer), unchecked(answer)) == (1, 1, expected, [])
+    assert (code, answer["previews"], causes(answer), unchecked(answer)) == (1, 2, expected, [])
     assert roots(answer)["TaskDefinition api"] == ["Image image"]
 
 

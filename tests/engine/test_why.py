@@ -180,7 +180,7 @@ def test_an_edit_upstream_passes_and_a_providers_own_diff_is_only_named(stack):
     write(stack, CHAIN.format(build='"1"'))
     stack.env["STANDIN_CONTEXT_HASH"] = "2"
     code, answer = why(stack)
-    assert (code, answer["previews"], causes(answer)) == (0, 1, [("Image image", "contextHash", None)])
+    assert (code, answer["previews"], causes(answer)) == (0, 2, [("Image image", "contextHash", None)])
     assert ".dockerignore" in answer["related"][0]["differences"][0]["fix"]
 
 
