@@ -2,8 +2,8 @@
 
 As in awsx, a component registers with no inputs and passes only `parent` to its children, the default family is a hash
 of the text, a container logs to the component's own group, and ports and load balancers are filled in. It makes an
-execution role, but no task role, policies or network. An ECR image fetches a new token in each run, and names its child
-and its tag after `imageTag` or a hash of the arguments.
+execution role, but no task role, policies or security group, and it names a subnet only with `assignPublicIp`. An ECR
+image fetches a new token in each run, and names its child and its tag after `imageTag` or a hash of the arguments.
 """
 
 import hashlib
@@ -119,6 +119,8 @@ class Provider(pulumi.provider.Provider):
             inner = pulumi.ComponentResource(inner_type, name, {}, pulumi.ResourceOptions(parent=component))
             args.setdefault("loadBalancers", load_balancers(args["taskDefinitionArgs"]))
             task = task_definition(name, args.pop("taskDefinitionArgs"), inner)
+            if args.pop("assignPublicIp", False):  # awsx then takes the public subnets of the default VPC
+                args["networkConfiguration"] = {"subnets": ["subnet-default"], "assignPublicIp": True}
             if not (
                 args.pop("useClusterDefaultCapacityProviderStrategy", False) or "capacityProviderStrategies" in args
             ):
