@@ -9,12 +9,12 @@ from ...diagnosis.signs import ITSELF, Sign
 from ...model import TASK_DEFINITION, Named, printable
 from ...model.secrecy import MASK
 from ...model.text import printable_name
-from .causes import place_of, word_numbers, word_subject
+from .causes import name_store, place_of, word_numbers, word_subject
 from .naming import MAX_IN_A_LIST, noun_for
 
 _ACTIVE = {"added": "adds", "removed": "removes", "changed": "changes"}
 _PASSIVE = {"added": "is added", "removed": "is removed", "changed": "changes"}
-_STORED = {"added": "AWS does not store {}", "removed": "AWS adds {}", "changed": "AWS rewrites {}"}
+_STORED = {"added": "does not store", "removed": "adds", "changed": "rewrites"}
 _LONGEST_FINDING = 90
 # As in the grammar of OCI references. A colon before the last slash belongs to the registry's port.
 _IMAGE = re.compile(r"(?P<repository>[^@]*?)(?::(?P<tag>\w[\w.-]{0,127}))?(?:@\w+:(?P<digest>[0-9a-f]{12})[0-9a-f]*)?")
@@ -45,7 +45,7 @@ def word_reason(problem: Problem, outcome: Outcome) -> str:
     if first.signs & {Sign.VARIES, Sign.CLOCK}:
         return f"{what} is new on every run"
     if problem.kind == "perpetual":
-        return _STORED[first.difference.change].format(what)
+        return f"{name_store(first)} {_STORED[first.difference.change]} {what}"
     return f"{what} differs" if first.fact.is_difference else f"what differs in {_name_resource(first)} cannot be seen"
 
 

@@ -58,7 +58,7 @@ def word_difference(cause: Cause) -> str:
     return cause.verdict.words.format(
         what=what,
         edit=f"{what} {numbers}" if numbers else _EDITED[difference.change].format(what),
-        stored=stored_against_sent(difference, place_of(cause).path, _name_store(cause)),
+        stored=stored_against_sent(difference, place_of(cause).path, name_store(cause)),
         file=_FILES[difference.change].format(what),
         option=_OPTIONS.get(cause.fact.input, f"a resource in its option {what} is replaced"),
     )
@@ -71,7 +71,7 @@ def word_fix(cause: Cause, *, show_values: bool) -> str | None:
     hint = "" if show_values else "; --show-values prints it"
     if cause.resource.holds_secret(cause.fact.input):
         hint = "; it is secret, and `pulumi stack export --show-secrets` prints it"
-    return f"no policy knows this difference, so send what {_name_store(cause)} stored{hint}"
+    return f"no policy knows this difference, so send what {name_store(cause)} stored{hint}"
 
 
 def list_evidence(cause: Cause) -> list[str]:
@@ -105,7 +105,8 @@ def _name_entries(entries: Any) -> list[str | None]:
     return [name_of_entry(entry) or None for entry in entries if entry]
 
 
-def _name_store(cause: Cause) -> str:
+def name_store(cause: Cause) -> str:
+    """Names what stores the resource of a cause."""
     return "ECS" if cause.resource.type == TASK_DEFINITION else "AWS"
 
 
