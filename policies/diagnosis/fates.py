@@ -143,5 +143,6 @@ def _identifying_marks(service: PlannedFate, steps: Mapping[str, Step]) -> Itera
         if family := task["family"].text:
             yield "family", family
         images = [(container["name"].text, container["image"].text) for container in task.containers]
-        if images and all(image for _, image in images):
+        # Unrelated services can run the same images, so that is too little where even the deletion is in doubt.
+        if service.certain and images and all(image for _, image in images):
             yield "containers", *images

@@ -61,7 +61,8 @@ def may_hold_a_time(text: str) -> bool:
 def _is_period_of(run: float | None, written: str) -> bool:
     """`written` is a day or a minute, in UTC or in local time."""
     digits = re.sub(r"\D", "", written)
-    moments = [] if run is None else [run + shift for shift in (-_WINDOW_SECONDS, 0, _WINDOW_SECONDS)]
+    shifts = range(-_WINDOW_SECONDS, _WINDOW_SECONDS + 1, 25)  # in steps that skip no minute
+    moments = [] if run is None else [run + shift for shift in shifts]
     stamps = (time.strftime("%Y%m%d%H%M", zone(each)) for each in moments for zone in (time.gmtime, time.localtime))
     return any(stamp.startswith(digits) for stamp in stamps)
 

@@ -90,6 +90,9 @@ def _score_warnings(outcome: Values, service: Service, history: _History, record
     is_conditional = service.place == "secret, by its version's arn" and not outcome["certain"]
     if is_conditional and given == due | {"stale-secret"} and given != due:
         return Score("warnings", service, "undecidable")
+    # awsx gives a renamed service a new family. If its images are unknown or common too, nothing ties the two together.
+    if service.text == "awsx" and given != due and given == due - {"rename"}:
+        return Score("warnings", service, "undecided")
     return compare("warnings", service, sorted(given), sorted(due))
 
 

@@ -165,6 +165,12 @@ def _other_roots(service: Service) -> Iterator[Root]:
     if service.beside in _BESIDE and not (service.beside == "new image" and has_its_own_image):
         # A fault that was never deployed has made no difference yet. It is reported as a finding.
         yield replace(_BESIDE[service.beside], is_required=not service.has_new_task)
+    if service.beside == "fault fixed" and service.text == "callback":
+        # If the new text is hidden, the deployed fault may be named. Nothing shows whether it is still there.
+        yield replace(_BESIDE["fault"], origin=None, is_required=False)
+    if service.beside == "fault fixed" and service.text == "awsx":
+        # The fix changes the text, and awsx makes the family from its hash. Any other edit explains that too.
+        yield Root("{task}", "family", is_required=False)
     if service.outside:
         # The edit gives the service a new revision anyway. That it undoes CI's deployment is then a warning.
         is_overtaken = service.outside == "CI deployed" and service.beside == "memory"
@@ -177,4 +183,6 @@ def _can_differ(root: Root, service: Service) -> bool:
         return True
     if service.has_new_task:
         return False
-    return not (service.age == "renamed" and root.resource == service.logical_name)
+    # The provider with default tags is given to the service alone, and a renamed service is a new one.
+    is_only_on_the_service = root.resource == service.logical_name or root.path.startswith("defaultTags")
+    return not (service.age == "renamed" and is_only_on_the_service)

@@ -13,6 +13,7 @@ from policies.diagnosis.request import Request
 from policies.diagnosis.result import exit_code
 from policies.readers import Assumptions
 from policies.readers.preview import read_digest
+from policies.rulekit.clock import is_clock
 from policies.runner.config import parse_config
 
 from ..pulumi_files import preview
@@ -58,3 +59,10 @@ def test_the_time_from_an_export_tells_a_clock_from_an_edit(form, sent_later_by,
 def test_the_export_is_needed_only_for_a_time_that_the_preview_lacks(old, created, is_needed):
     document = read_digest("p", preview(task(user(old), user("new"), created=created)), Assumptions())
     assert lacks_a_needed_time(Changes(document).around_ecs()) is is_needed
+
+
+@pytest.mark.parametrize("second", range(0, 60, 5))
+def test_a_clock_by_the_minute_is_recognised_at_any_second(second):
+    last_run, this_run = 1_700_000_040 + second, 1_700_003_640 + second
+    old, new = (time.strftime("%Y-%m-%d %H:%M", time.gmtime(run - 10)) for run in (last_run, this_run))
+    assert is_clock(old, new, last_run, this_run)

@@ -164,3 +164,14 @@ def test_the_headline_every_run_and_the_exit_code_agree(seed):
             assert any(each.recurring for each in (*diagnosis.services, *diagnosis.others)), text
         outcomes.add(code)
     assert outcomes == {0, 1}
+
+
+@pytest.mark.parametrize(("skipped", "kinds"), [(False, ["rename"]), (True, [])])
+def test_the_same_image_alone_makes_no_rename_of_a_service_that_may_only_be_missing(skipped, kinds):
+    old_task = step("delete", state(values(web(), family="old"), name="old"), None)
+    uses_it = {"taskDefinition": [old_task["urn"]]}
+    old = step("delete", state({}, name="old", type_=SERVICE, propertyDependencies=uses_it), None)
+    new_task = task(None, PLAIN)
+    new = change("new", None, {"taskDefinition": UNKNOWN_STRING}, SERVICE, taskDefinition=[new_task])
+    diagnosis = ask([old_task, old, new_task, new], may_miss_resources=skipped)
+    assert [warning.kind for each in diagnosis.services for warning in each.warnings] == kinds
