@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..model import TASK_DEFINITION, Resource
 from ..readers import Step
@@ -121,28 +121,44 @@ def _starts_new_tasks(fact: Fact, revisions: Revisions) -> bool:
 
 def pair_renames(services: Sequence[PlannedFate], steps: Mapping[str, Step]) -> list[PlannedFate]:
     """Pairs a deleted service with a created one, if only those two have the same name, family or containers."""
-    alike: dict[object, list[PlannedFate]] = defaultdict(list)
+    alike: dict[_Mark, list[PlannedFate]] = defaultdict(list)
     for service in services:
         if service.fate in ("created", "deleted"):
             for mark in _identifying_marks(service, steps):
                 alike[mark].append(service)
     partners: dict[str, Resource] = {}
-    for group in alike.values():
-        if sorted(service.fate for service in group) == ["created", "deleted"]:
-            one, other = (service.resource for service in group)
-            partners |= {one.urn: other, other.urn: one}
+    for mark, group in alike.items():
+        if sorted(service.fate for service in group) != ["created", "deleted"]:
+            continue
+        one, other = group
+        # Unrelated services can run the same images, so those alone are too little.
+        if mark.kind != "images" or (
+            one.certain and other.certain and _variables(one, steps) == _variables(other, steps)
+        ):
+            partners |= {one.resource.urn: other.resource, other.resource.urn: one.resource}
     return [replace(service, renamed=partners.get(service.resource.urn)) for service in services]
 
 
-def _identifying_marks(service: PlannedFate, steps: Mapping[str, Step]) -> Iterator[object]:
-    """What a service keeps when only its logical name changes."""
+class _Mark(NamedTuple):
+    """Something that a service keeps when only its logical name changes."""
+
+    kind: Literal["name", "family", "images"]
+    value: object
+
+
+def _identifying_marks(service: PlannedFate, steps: Mapping[str, Step]) -> Iterator[_Mark]:
     name = service.resource["name"].text
     if name and not is_generated(service.resource, "name"):
-        yield "name", name, service.resource["cluster"].text
+        yield _Mark("name", (name, service.resource["cluster"].text))
     for task in (steps[urn].new for urn in service.tasks):
         if family := task["family"].text:
-            yield "family", family
-        images = [(container["name"].text, container["image"].text) for container in task.containers]
-        # Unrelated services can run the same images, so that is too little where even the deletion is in doubt.
-        if service.certain and images and all(image for _, image in images):
-            yield "containers", *images
+            yield _Mark("family", family)
+        images = tuple((container["name"].text, container["image"].text) for container in task.containers)
+        if images and all(image for _, image in images):
+            yield _Mark("images", images)
+
+
+def _variables(service: PlannedFate, steps: Mapping[str, Step]) -> set[tuple[str | None, str | None]]:
+    """The name and the value of each variable in a service's containers."""
+    containers = (container for urn in service.tasks for container in steps[urn].new.containers)
+    return {(each["name"].text, each["value"].text) for container in containers for each in container["environment"]}

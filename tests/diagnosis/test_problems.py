@@ -166,9 +166,11 @@ def test_the_headline_every_run_and_the_exit_code_agree(seed):
     assert outcomes == {0, 1}
 
 
-@pytest.mark.parametrize(("skipped", "kinds"), [(False, ["rename"]), (True, [])])
-def test_the_same_image_alone_makes_no_rename_of_a_service_that_may_only_be_missing(skipped, kinds):
-    old_task = step("delete", state(values(web(), family="old"), name="old"), None)
+@pytest.mark.parametrize(
+    ("skipped", "variables", "kinds"), [(False, [], ["rename"]), (True, [], []), (False, env(("ROLE", "mail")), [])]
+)
+def test_the_same_image_alone_makes_no_rename(skipped, variables, kinds):
+    old_task = step("delete", state(values(web(environment=variables), family="old"), name="old"), None)
     uses_it = {"taskDefinition": [old_task["urn"]]}
     old = step("delete", state({}, name="old", type_=SERVICE, propertyDependencies=uses_it), None)
     new_task = task(None, PLAIN)

@@ -37,7 +37,7 @@ def test_a_secret_is_in_neither_the_output_nor_the_state(stack):
         program("""
         secret = Output.secret("hunter2")
         variables = [{"name": "PASSWORD", "value": secret}] * 2 + NO_VALUE
-        proxy = {"container_name": "web", "properties": {"token": secret}}
+        proxy = {"container_name": "web", "properties": {"token": secret, "ProxyIngressPort": "15000"}}
         task("api", [web(environment=variables)], proxy_configuration=proxy, task_role_arn=secret)
         """)
     )
