@@ -38,7 +38,8 @@ def test_a_secret_is_in_neither_the_output_nor_the_state(stack):
         secret = Output.secret("hunter2")
         variables = [{"name": "PASSWORD", "value": secret}] * 2 + NO_VALUE
         proxy = {"container_name": "web", "properties": {"token": secret, "ProxyIngressPort": "15000"}}
-        task("api", [web(environment=variables)], proxy_configuration=proxy, task_role_arn=secret)
+        inputs = {"proxy_configuration": proxy, "network_mode": "awsvpc", "task_role_arn": secret}
+        task("api", [web(environment=variables)], **inputs)
         """)
     )
     blocked = stack.preview("--diff")
