@@ -13,6 +13,7 @@ from ..readers import Document, Step
 from .changes import Changes
 
 _WORD = re.compile(r"([A-Za-z0-9]+)")
+_RANDOM_ENDING = re.compile(r"[-_]?[0-9a-f]{7,8}")
 
 
 class _WordPair(NamedTuple):
@@ -69,8 +70,9 @@ def is_generated(resource: Resource, name: str) -> bool:
     if "__defaults" in resource.inputs:  # a bridged provider lists what it filled in
         return name in (resource.inputs["__defaults"] or ())
     # Other providers add a random ending to the resource's logical name.
-    is_named_so = re.fullmatch(rf"{re.escape(resource.name)}[-_]?[0-9a-f]{{7,8}}", value, re.IGNORECASE)
-    return bool(is_named_so) and name.lower().endswith("name") and name not in resource.program.dependencies
+    text, logical_name = value.lower(), resource.name.lower()
+    is_named_so = text.startswith(logical_name) and _RANDOM_ENDING.fullmatch(text, len(logical_name)) is not None
+    return is_named_so and name.lower().endswith("name") and name not in resource.program.dependencies
 
 
 def find_differing_leaves(old: Any, new: Any, address: NamedAddress) -> Iterator[Difference]:
