@@ -48,7 +48,7 @@ def in_terms_of_component(resource: Resource, findings: list[Finding]) -> list[F
 
     def worded(finding: Finding) -> Finding:
         helper = _STABLE_CONTAINERS if finding.edits and component in PACKAGED_AWSX else ""
-        return replace(finding, fix=f"in awsx's {place}: {finding.fix}{helper}")
+        return replace(finding, fix=f"in awsx's {place}, {finding.fix}{helper}")
 
     return [each if each.input == "ignoreChanges" else worded(each) for each in findings]
 

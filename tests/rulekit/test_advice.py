@@ -13,7 +13,7 @@ BLUE_GREEN = {"deployment_controller": {"type": "CODE_DEPLOY"}, "load_balancers"
 def test_a_fix_is_given_in_terms_of_the_component():
     faulty = task(web(environment=env(("A", None)), restartPolicy={"enabled": True}), version="6.40.0")
     said = message(child(faulty, "my:App", "awsx:ecs:FargateService", "awsx:ecs:FargateTaskDefinition"))
-    assert "Fix: in awsx's `taskDefinitionArgs`: leave the entry out" in said
+    assert "Fix: in awsx's `taskDefinitionArgs`, leave the entry out" in said
     assert "upgrade awsx" in said
     assert "in awsx's arguments" in message(child(faulty, "awsx:ecs:EC2TaskDefinition"))
     assert "awsx" not in message(child(faulty, "awsx:ecs:FargateService", "my:App"))
