@@ -116,7 +116,10 @@ def list_roots(service: Service) -> list[Root]:
     roots = [*_roots_of_the_value(service), *_other_roots(service)]
     names = {"name": service.name, "task": service.task_name, "service": service.logical_name, "value": service.value}
     named = [replace(root, resource=root.resource.format(**names)) for root in roots]
-    return [root for root in named if _can_differ(root, service)]
+    possible = [root for root in named if _can_differ(root, service)]
+    if service.has_new_task:  # it is created anyway, so an answer need not name an edit upstream
+        return [replace(root, is_required=False) if root.origin == "edit" else root for root in possible]
+    return possible
 
 
 def list_findings(service: Service) -> dict[str, Finding]:
@@ -181,7 +184,7 @@ def _can_differ(root: Root, service: Service) -> bool:
     """Whether there is something to compare the root with. A resource that is new has no edits."""
     if root.origin != "edit":
         return True
-    if service.has_new_task:
+    if service.age == "new" or (service.has_new_task and root.resource == service.task_name):
         return False
     # The provider with default tags is given to the service alone, and a renamed service is a new one.
     is_only_on_the_service = root.resource == service.logical_name or root.path.startswith("defaultTags")
