@@ -69,10 +69,11 @@ def is_generated(resource: Resource, name: str) -> bool:
         return False
     if "__defaults" in resource.inputs:  # a bridged provider lists what it filled in
         return name in (resource.inputs["__defaults"] or ())
+    if not name.lower().endswith("name") or name in resource.program.dependencies:
+        return False
     # Other providers add a random ending to the resource's logical name.
     text, logical_name = value.lower(), resource.name.lower()
-    is_named_so = text.startswith(logical_name) and _RANDOM_ENDING.fullmatch(text, len(logical_name)) is not None
-    return is_named_so and name.lower().endswith("name") and name not in resource.program.dependencies
+    return text.startswith(logical_name) and _RANDOM_ENDING.fullmatch(text, len(logical_name)) is not None
 
 
 def find_differing_leaves(old: Any, new: Any, address: NamedAddress) -> Iterator[Difference]:
